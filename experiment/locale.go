@@ -4,9 +4,18 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/bojanz/currency"
 )
+
+// smallNumbers remembers how each [smallNumber] is written, since every plan numbers its blocks and the formatter is slow.
+var smallNumbers sync.Map
+
+type smallNumber struct {
+	value    int
+	language string
+}
 
 // localize writes a [Money], [Micropoints], an int or a float64 as a language does, by the
 // Unicode CLDR: €2.50 in English is 2,50 € in German. A float64 is rounded to
@@ -14,6 +23,14 @@ import (
 func localize(value any, language string) string {
 	if text, ok := value.(string); ok {
 		return text
+	}
+	if n, ok := value.(int); ok && n >= 0 && n <= 100 {
+		text, known := smallNumbers.Load(smallNumber{n, language})
+		if !known {
+			text = localize(float64(n), language)
+			smallNumbers.Store(smallNumber{n, language}, text)
+		}
+		return text.(string)
 	}
 	// The formatter writes only amounts, so a plain number is one whose currency is hidden.
 	formatter, number, code := currency.NewFormatter(currency.NewLocale(language)), "", "USD"

@@ -79,12 +79,12 @@ type Entry struct {
 
 // Accept checks responses against the plan, scores them and advances the run.
 // Repeats of logged responses are skipped, so a retry is harmless. If any
-// response is refused, the run is left as it was.
+// response is refused, the run is left as it was. None may be to a step before [Run.First].
 func (r *Run) Accept(responses []Response, now time.Time) ([]Entry, error) {
 	var fresh []*Response
 	for i := range responses {
 		response := &responses[i]
-		expected := r.next + len(fresh)
+		expected := r.Next() + len(fresh)
 		switch {
 		case response.Seq < 0 || i > 0 && response.Seq != responses[i-1].Seq+1:
 			return nil, Errorf(Invalid, "response %d is out of order", response.Seq)
@@ -103,18 +103,18 @@ func (r *Run) Accept(responses []Response, now time.Time) ([]Entry, error) {
 	}
 	entries := make([]Entry, len(fresh))
 	for i, response := range fresh {
-		entries[i] = response.entry(r.steps[response.Seq], now)
-		r.Advance(response.chosen(r.steps[response.Seq]), response.Answers)
+		entries[i] = response.entry(r.steps[r.next], now)
+		r.Advance(response.chosen(r.steps[r.next]), response.Answers)
 	}
 	return entries, nil
 }
 
 // stepOf returns the step that a response answers, if it is a possible answer to it.
 func (r *Run) stepOf(response *Response) (Step, error) {
-	if response.Seq < 0 || response.Seq >= len(r.steps) {
+	if response.Seq < r.first || response.Seq >= r.first+len(r.steps) {
 		return Step{}, Errorf(Conflict, "response %d answers a step that was not handed out", response.Seq)
 	}
-	step := r.steps[response.Seq]
+	step := r.steps[response.Seq-r.first]
 	if response.Screen != step.Fingerprint() {
 		return Step{}, Errorf(Conflict, "response %d answers another screen than the plan has there", response.Seq)
 	}

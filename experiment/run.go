@@ -7,8 +7,11 @@ import "slices"
 // Steps are numbered from 0; the log calls that number seq.
 type Run struct {
 	parts []Part
+	// steps starts at the step numbered first, which is 0 until [Run.Forget]. The indexes here count from its start.
 	steps []Step
+	first int
 	next  int // the first unanswered step
+	tally tally
 
 	part, round int // what to ask for once the steps run out
 	partStart   int // the first step of that part
@@ -46,7 +49,10 @@ func (r *Run) extend() {
 			r.origin = &origin{kind: part.Task.Kind(), part: NameOf(part.Task), arm: r.origin.arm, before: r.blocks[part.Task.Kind().Name]}
 		}
 		round := part.Next(r.round, r.steps[r.partStart:])
-		r.steps = slices.Grow(r.steps, len(round.Steps))
+		if need := len(r.steps) + len(round.Steps); need > cap(r.steps) {
+			// A server holds thousands of these slices, so they grow by an eighth where append would double them.
+			r.steps = append(make([]Step, 0, max(need, len(r.steps)*9/8)), r.steps...)
+		}
 		for _, step := range round.Steps {
 			within := min(1, float64(len(r.steps)-r.partStart)/float64(max(part.Trials, part.Pages, 1)))
 			step.Progress = int16(999 * (r.secondsBefore + within*part.Seconds) / r.seconds)
@@ -61,6 +67,8 @@ func (r *Run) extend() {
 			r.round++
 			return
 		}
+		// The part's function holds what it drew its steps from.
+		part.Next = nil
 		r.secondsBefore += part.Seconds
 		r.part, r.round, r.partStart = r.part+1, 0, len(r.steps)
 	}
@@ -78,10 +86,26 @@ func (r *Run) countBlocks(kind string, steps []Step) {
 }
 
 // Next returns the number of the first unanswered step.
-func (r *Run) Next() int { return r.next }
+func (r *Run) Next() int { return r.first + r.next }
 
-// Steps returns every step that is certain so far, answered or not.
+// Steps returns every step from [Run.First] on that is certain so far, answered or not.
 func (r *Run) Steps() []Step { return r.steps }
+
+// First returns the number of the first step that the run has not forgotten.
+func (r *Run) First() int { return r.first }
+
+// Forget may free answered steps before the one numbered seq, so that a run in a server's memory does not grow
+// as it is played. It keeps the latest answered trial and all after it, and whatever a part has yet to judge.
+func (r *Run) Forget(seq int) {
+	n := max(0, min(seq-r.first, r.partStart, r.next-1))
+	for n > 0 && r.steps[n].Trial == nil {
+		n--
+	}
+	// Waiting until half can go keeps the copying in proportion to the number of steps.
+	if n > 0 && n >= len(r.steps)/2 {
+		r.steps, r.first, r.next, r.partStart = slices.Clone(r.steps[n:]), r.first+n, r.next-n, r.partStart-n
+	}
+}
 
 // Pending returns the steps that are certain to come.
 func (r *Run) Pending() []Step { return r.steps[r.next:] }
@@ -111,7 +135,7 @@ func (r *Run) FailedCheck(s *Study) string {
 
 // TrialsFrom reports whether this step or any later one may be a trial.
 func (r *Run) TrialsFrom(seq int) bool {
-	return r.part < len(r.parts) && r.screenOut == "" || slices.ContainsFunc(r.steps[seq:], func(step Step) bool { return step.Trial != nil })
+	return r.part < len(r.parts) && r.screenOut == "" || slices.ContainsFunc(r.steps[seq-r.first:], func(step Step) bool { return step.Trial != nil })
 }
 
 // Progress returns how much of the study is done, in thousandths.
@@ -129,6 +153,7 @@ func (r *Run) Progress() int {
 // [Missed], and with the answers to any questions. The caller has checked them.
 func (r *Run) Advance(chosen int, answers map[string]string) {
 	r.steps[r.next].Chosen = int8(chosen)
+	r.tally.add(r.steps[r.next])
 	r.noteChecks(r.steps[r.next].Questions, answers)
 	r.next++
 	if !r.Done() || r.part == len(r.parts) {
@@ -143,17 +168,4 @@ func (r *Run) Advance(chosen int, answers map[string]string) {
 		}
 	}
 	r.extend()
-}
-
-// MinimumMS returns the least time in which the answered steps can be played.
-// The last step's feedback is left out: its response is sent before it shows.
-func (r *Run) MinimumMS() int {
-	total := 0
-	for i, step := range r.steps[:r.next] {
-		total += step.FixationMS + step.SoundsMS
-		if i < r.next-1 {
-			total += step.FeedbackMS
-		}
-	}
-	return total
 }

@@ -4,7 +4,6 @@ import (
 	"hash/fnv"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // ScreenKind says how the player presents a [Screen].
@@ -113,18 +112,24 @@ func (s *Screen) Taken(answer int) int {
 }
 
 // Shown names a trial's stimuli in the order that [Record.Shown] documents.
-func (s *Screen) Shown() string {
-	var names []string
-	if s.Picture != "" {
-		names = append(names, s.Picture)
-	}
-	names = append(names, s.Sounds...)
-	for _, option := range s.Options {
-		if option.Picture != "" {
-			names = append(names, option.Picture)
+func (s *Screen) Shown() string { return string(s.appendShown(make([]byte, 0, 256))) }
+
+func (s *Screen) appendShown(to []byte) []byte {
+	start := len(to)
+	add := func(name string) {
+		if name != "" && len(to) > start {
+			to = append(to, ' ')
 		}
+		to = append(to, name...)
 	}
-	return strings.Join(names, " ")
+	add(s.Picture)
+	for _, sound := range s.Sounds {
+		add(sound)
+	}
+	for i := range s.Options {
+		add(s.Options[i].Picture)
+	}
+	return to
 }
 
 // Fingerprint is a hash of the screen's kind and stimuli, which reveals no answer. The
@@ -132,7 +137,7 @@ func (s *Screen) Shown() string {
 // screen that the participant did not see.
 func (s *Screen) Fingerprint() string {
 	hash := fnv.New32a()
-	hash.Write([]byte(string(s.Kind) + " " + s.Shown()))
+	hash.Write(s.appendShown(append(append(make([]byte, 0, 256), s.Kind...), ' ')))
 	if s.Flexible && s.Kind == Choice {
 		// Words may be all that tells these screens apart.
 		hash.Write([]byte(s.Caption))

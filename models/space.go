@@ -21,6 +21,8 @@ type Axis struct {
 	// Limits and Start are on the search scale. For a whole number they reach
 	// half a step past each end, so that every value has an equal share.
 	Limits, Start Interval
+	// mass is the distribution function of the prior at the limits, before it is truncated.
+	mass Interval
 }
 
 // Quantile returns the point below which the population prior has mass u.
@@ -28,8 +30,7 @@ func (a *Axis) Quantile(u float64) float64 {
 	if a.Param.Whole {
 		return a.Limits.At(u)
 	}
-	prior, mass := a.prior()
-	return a.Limits.Clamp(prior.Quantile(Interval{0, 1}.Clamp(mass.At(u))))
+	return a.Limits.Clamp(a.prior().Quantile(Interval{0, 1}.Clamp(a.mass.At(u))))
 }
 
 // LogPrior returns the log density of the population prior at x.
@@ -40,14 +41,16 @@ func (a *Axis) LogPrior(x float64) float64 {
 	case a.Param.Whole:
 		return -math.Log(a.Limits.Max - a.Limits.Min)
 	}
-	prior, mass := a.prior()
-	return prior.LogProb(x) - math.Log(mass.Max-mass.Min)
+	return a.prior().LogProb(x) - math.Log(a.mass.Max-a.mass.Min)
 }
 
-// prior returns the prior before it is truncated, and its distribution function at the limits.
-func (a *Axis) prior() (distuv.Normal, Interval) {
-	n := distuv.Normal{Mu: a.Param.Prior.Mean, Sigma: a.Param.Prior.SD}
-	return n, Interval{n.CDF(a.Limits.Min), n.CDF(a.Limits.Max)}
+// prior returns the prior before it is truncated.
+func (a *Axis) prior() distuv.Normal {
+	return distuv.Normal{Mu: a.Param.Prior.Mean, Sigma: a.Param.Prior.SD}
+}
+
+func (a *Axis) setLimits(limits Interval) {
+	a.Limits, a.mass = limits, Interval{a.prior().CDF(limits.Min), a.prior().CDF(limits.Max)}
 }
 
 // extendDown lowers the limit and the start range of a product's axis until they cover those of the plain
@@ -55,7 +58,7 @@ func (a *Axis) prior() (distuv.Normal, Interval) {
 func (a *Axis) extendDown(rate Axis, shift float64) {
 	// A search would spread its points too thinly over a start range of more than this many log units.
 	const widest = 20
-	a.Limits.Min = min(a.Limits.Min, rate.Limits.Min+shift)
+	a.setLimits(Interval{min(a.Limits.Min, rate.Limits.Min+shift), a.Limits.Max})
 	a.Start.Min = min(a.Start.Min, rate.Start.Min+shift)
 	a.Start.Max = min(a.Start.Max, a.Start.Min+widest)
 }
@@ -159,10 +162,12 @@ func Spaces(chosen []*Model, fixed Values) ([]*Space, error) {
 func newAxis(p *Param, index int) Axis {
 	if p.Whole {
 		all := Interval{p.Range.Min - 0.5, p.Range.Max + 0.5}
-		return Axis{p, index, all, all}
+		return Axis{Param: p, Index: index, Limits: all, Start: all}
 	}
 	scaled := func(i Interval) Interval { return Interval{p.ToScale(i.Min), p.ToScale(i.Max)} }
-	return Axis{p, index, scaled(p.Limits), scaled(p.Start)}
+	axis := Axis{Param: p, Index: index, Start: scaled(p.Start)}
+	axis.setLimits(scaled(p.Limits))
+	return axis
 }
 
 // Vector returns the values in the order of the model's Params. It needs one

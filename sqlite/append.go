@@ -30,11 +30,10 @@ type Progress struct {
 // If the cap has no place for them, it times out or holds the participant given.
 func (db *DB) Append(progress Progress) error {
 	p, token := progress.ActiveRun.Participant, hash(progress.Token)
-	// The writer is the bottleneck, so it gets rows that are ready to bind.
-	rows := make([][]any, len(progress.Entries))
-	for i := range progress.Entries {
+	details := make([]string, len(progress.Entries))
+	for i := range details {
 		var err error
-		if rows[i], err = responseRow(p.ID, &progress.Entries[i]); err != nil {
+		if details[i], err = detailsOf(&progress.Entries[i]); err != nil {
 			return err
 		}
 	}
@@ -42,7 +41,7 @@ func (db *DB) Append(progress Progress) error {
 		advance := func() (int64, error) {
 			return tx.exec(`UPDATE participants SET last_seen = ?, tab = ?, steps = ?, trials = ?, correct = ?, scored = ?, progress = ?
 				WHERE id = ? AND token = ? AND steps = ? AND (status = 'active' OR ? AND status IN ('idle', 'timed_out'))`,
-				millis(p.LastSeen), progress.ActiveRun.Tab, p.Steps, p.Trials, p.Correct, p.Scored, p.Progress, p.ID, token, p.Steps-len(rows), progress.Backlog)
+				millis(p.LastSeen), progress.ActiveRun.Tab, p.Steps, p.Trials, p.Correct, p.Scored, p.Progress, p.ID, token, p.Steps-len(details), progress.Backlog)
 		}
 		changed, err := advance()
 		wasIdle := changed == 0
@@ -58,8 +57,8 @@ func (db *DB) Append(progress Progress) error {
 		if changed == 0 {
 			return ErrOvertaken
 		}
-		for _, row := range rows {
-			if err := tx.do(insertResponse, row...); err != nil {
+		for i := range details {
+			if err := insertResponse(tx, p.ID, &progress.Entries[i], details[i]); err != nil {
 				return err
 			}
 		}
@@ -77,33 +76,34 @@ func (db *DB) Append(progress Progress) error {
 	})
 }
 
-const insertResponse = `INSERT INTO responses (participant, ` + responseColumns + `)
-	VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+// detailsOf returns what the column details holds: a page's answers, or a trial's values in its task's own columns.
+func detailsOf(entry *experiment.Entry) (string, error) {
+	switch {
+	case entry.Kind == experiment.Questions:
+		answers, err := json.Marshal(entry.Answers)
+		return string(answers), err
+	case entry.Trial == nil:
+		return "", nil
+	}
+	return encodeDetails(entry.Trial.Details), nil
+}
 
-func responseRow(participant int64, entry *experiment.Entry) ([]any, error) {
+func insertResponse(tx *statements, participant int64, entry *experiment.Entry, details string) error {
 	t := entry.Trial
 	if t == nil {
 		t = &experiment.Trial{Record: &experiment.Record{}}
-	}
-	details := encodeDetails(t.Details)
-	if entry.Kind == experiment.Questions {
-		answers, err := json.Marshal(entry.Answers)
-		if err != nil {
-			return nil, err
-		}
-		details = string(answers)
 	}
 	r, part := t.Record, t.Part
 	if part == t.Task {
 		part = ""
 	}
-	return []any{
+	return tx.do(`INSERT INTO responses (participant, `+responseColumns+`)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		participant, int64(entry.Seq), string(entry.Kind), entry.ReceivedAt.UnixMilli(), t.Task, part, string(t.Stage),
 		int64(t.Block), int64(t.Trial), int64(r.Repetition), t.Condition, t.Stimulus, details, r.Shown,
 		t.Choice, t.CorrectChoice, nullable(t.Reward), int64(r.Position), r.Key, r.Input,
 		nullable(t.RT), nullable(r.Onset), nullable(r.Fixation), nullable(entry.PriorFeedback), nullable(r.Wait), nullable(r.Frame),
-		r.Interrupted, r.LostFocus, r.Synthetic,
-	}, nil
+		r.Interrupted, r.LostFocus, r.Synthetic)
 }
 
 func nullable(n experiment.Number) any {

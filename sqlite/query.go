@@ -19,6 +19,8 @@ type statements struct {
 		PrepareContext(context.Context, string) (*sql.Stmt, error)
 	}
 	prepared sync.Map
+	// direct, if set, runs the statements that return no rows.
+	direct *direct
 }
 
 func (s *statements) prepare(query string) (*sql.Stmt, error) {
@@ -37,6 +39,9 @@ func (s *statements) prepare(query string) (*sql.Stmt, error) {
 
 // exec runs a statement and returns how many rows it changed.
 func (s *statements) exec(query string, args ...any) (int64, error) {
+	if s.direct != nil {
+		return s.direct.exec(query, args)
+	}
 	stmt, err := s.prepare(query)
 	if err != nil {
 		return 0, err

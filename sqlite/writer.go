@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	driver "modernc.org/sqlite"
+	modernc "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/exp-runner/exp/experiment"
@@ -49,7 +50,7 @@ type job struct {
 }
 
 func startWriter(db *DB) (*writer, error) {
-	pool, err := connect(db.path, fmt.Sprintf("%s&_pragma=journal_size_limit(%d)", writing, logBytes))
+	pool, err := connect(db.path, fmt.Sprintf("%s&_pragma=journal_size_limit(%d)&_pragma=wal_autocheckpoint(4000)", writing, logBytes))
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +59,7 @@ func startWriter(db *DB) (*writer, error) {
 		return nil, errors.Join(err, pool.Close())
 	}
 	w := &writer{
-		db: db, pool: pool, conn: conn, tx: &statements{on: conn},
+		db: db, pool: pool, conn: conn, tx: &statements{on: conn, direct: &direct{conn: conn, prepared: map[string]driver.Stmt{}}},
 		jobs: make(chan job, maxGroup), stopped: make(chan struct{}), chores: make(chan func()),
 	}
 	go w.loop()
@@ -142,7 +143,7 @@ func (w *writer) gather(first job) []job {
 			time.Sleep(gatherPause)
 		}
 	}
-	group := []job{first}
+	group := append(make([]job, 0, min(1+len(w.jobs), maxGroup)), first)
 	for len(group) < maxGroup && len(w.jobs) > 0 {
 		group = append(group, <-w.jobs)
 	}
@@ -216,7 +217,7 @@ func (w *writer) try(j job) (err error) {
 }
 
 func primaryCode(err error) int {
-	if e, ok := errors.AsType[*driver.Error](err); ok {
+	if e, ok := errors.AsType[*modernc.Error](err); ok {
 		return e.Code() & 0xff
 	}
 	return 0
@@ -232,7 +233,7 @@ func (w *writer) close() error {
 	close(w.jobs)
 	w.mu.Unlock()
 	<-w.stopped
-	var err error
+	err := w.tx.direct.close()
 	w.tx.prepared.Range(func(_, stmt any) bool {
 		err = errors.Join(err, stmt.(*sql.Stmt).Close())
 		return true

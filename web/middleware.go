@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/exp-runner/exp/experiment"
+	"github.com/exp-runner/exp/web/wire"
 )
 
 const contentSecurityPolicy = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
@@ -25,7 +26,7 @@ func (s *Server) addMiddleware() error {
 	s.echo.Pre(logRequests, recovering, func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			s.stripBase(c.Request())
-			s.setHeaders(c.Response().Header())
+			s.setHeaders(c.Response().Header(), c.Request())
 			if origins.Check(c.Request()) != nil {
 				return experiment.Errorf(experiment.Forbidden, "This request came from another site, so it was refused.")
 			}
@@ -56,13 +57,17 @@ func (s *Server) stripBase(r *http.Request) {
 	}
 }
 
-func (s *Server) setHeaders(h http.Header) {
+func (s *Server) setHeaders(h http.Header, r *http.Request) {
 	h.Set("Cache-Control", "no-store")
-	h.Set("Content-Security-Policy", contentSecurityPolicy)
 	h.Set("X-Content-Type-Options", "nosniff")
 	if strings.HasPrefix(s.origin, "https:") {
 		// Without includeSubDomains: the name may be a whole university's.
 		h.Set("Strict-Transport-Security", "max-age=31536000")
+	}
+	h.Set("Content-Security-Policy", contentSecurityPolicy)
+	if r.Method == http.MethodPost && r.URL.Path == wire.SyncPath {
+		// The rest concern only documents, and would be a third of every acknowledgement.
+		return
 	}
 	// Links hold recruitment ids and secrets, which other sites must not learn.
 	h.Set("Referrer-Policy", "same-origin")

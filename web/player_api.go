@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
+	"sync"
 
 	"github.com/labstack/echo/v4"
 
@@ -66,23 +66,39 @@ func (s *Server) sync(c echo.Context) error {
 
 // reply sends a player its state. A plan can be large, and stays in memory for as long as the player takes to read it.
 func (s *Server) reply(c echo.Context, state *wire.State) error {
-	body, err := json.Marshal(state)
-	if err != nil {
+	body := borrowBuffer()
+	defer returnBuffer(body)
+	if err := json.NewEncoder(body).Encode(state); err != nil {
 		return err
 	}
-	if len(body) > freeBodyBytes {
+	if body.Len() > freeBodyBytes {
 		sending := &transfer{budget: &s.replies, setDeadline: http.NewResponseController(c.Response().Writer).SetWriteDeadline}
 		defer sending.release()
-		if !sending.grow(len(body), false) {
+		if !sending.grow(body.Len(), false) {
 			return errOverBudget
 		}
 	}
-	return c.JSONBlob(http.StatusOK, body)
+	return c.JSONBlob(http.StatusOK, body.Bytes())
+}
+
+// buffers holds those for players' requests and replies, which would otherwise be most of the garbage in a crowd.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func borrowBuffer() *bytes.Buffer { return buffers.Get().(*bytes.Buffer) }
+
+func returnBuffer(b *bytes.Buffer) {
+	const largestKept = 256 << 10
+	if b.Reset(); b.Cap() <= largestKept {
+		buffers.Put(b)
+	}
 }
 
 // readJSON ignores the content type, which a beacon cannot set.
 func readJSON(c echo.Context, into any) error {
-	body, err := io.ReadAll(c.Request().Body)
+	buffer := borrowBuffer()
+	defer returnBuffer(buffer)
+	_, err := buffer.ReadFrom(c.Request().Body)
+	body := buffer.Bytes()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
 		// A body cut short is the network's fault, and the player should send it again.
 		return experiment.Errorf(experiment.Unavailable, "The request was cut short.")

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -66,7 +65,7 @@ are never paid. The data folder must be the server's: it holds the key that admi
 			return err
 		}
 		// The pilot's own garbage collection would otherwise be measured as the server's latency.
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
+		defer allowGarbage(384<<20, 100)()
 		result, err := pilot.Run(cmd.Context(), config)
 		if result.Participants == 0 {
 			return err

@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,19 +64,12 @@ give --public-url. Each setting can also come from the variable named beside it.
 	return cmd
 }
 
-// gcPercent is the server's default for GOGC. The live models make up most of its
-// heap, and Go's default of 100 doubles that: 3,000 participants then took 1.3 GB.
-// The models' arrays hold no pointers, so collecting more often costs little. A
-// memory limit is no substitute, since the collector never rests once a crowd exceeds it.
-const gcPercent = 40
-
 func (f *serveFlags) serve(ctx context.Context, cat *catalog.Catalog, messages io.Writer) (err error) {
 	if err := f.startLog(messages); err != nil {
 		return err
 	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	// The live models make up most of a crowd's heap, and Go's default would double that.
+	defer allowGarbage(320<<20, 25)()
 	var https *web.HTTPS
 	address := cmp.Or(f.listen, "127.0.0.1:8080")
 	if f.domain != "" {

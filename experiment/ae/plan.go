@@ -120,6 +120,7 @@ func (p *planner) main(index int, settings Block) experiment.Part {
 				key = "ae.rest"
 			}
 			b := p.mainBlock(index, settings)
+			b.steps = make([]experiment.Step, 0, training+test+2)
 			b.show(p.Texts.Page(key, "block", index+1, "blocks", len(p.Blocks)))
 			b.passes(experiment.Train, trainedCells, settings.Training, 0)
 			if settings.Test > 0 {
@@ -185,18 +186,18 @@ func (b *block) passes(stage experiment.Stage, cells []cell, passes, probesPerPa
 		sides   []int
 		shown   int
 	}
-	decks := map[cell]*deck{}
+	var decks [Probe + 1][2]deck
+	var order []cell
 	for pass := range passes {
-		share := probes[len(probes)*pass/passes : len(probes)*(pass+1)/passes]
-		for _, c := range experiment.Shuffle(b.rand, slices.Concat(cells, share)) {
-			d := decks[c]
-			if d == nil {
+		order = append(append(order[:0], cells...), probes[len(probes)*pass/passes:len(probes)*(pass+1)/passes]...)
+		for _, c := range experiment.Shuffle(b.rand, order) {
+			d := &decks[c.stimulus][c.pair]
+			if d.shown == 0 {
 				showings := passes
 				if c.stimulus == Probe {
 					showings = probesPerPair
 				}
-				d = &deck{screens: [2]*experiment.Screen{b.screen(stage, c, 0), b.screen(stage, c, 1)}, sides: b.sides(showings)}
-				decks[c] = d
+				d.screens, d.sides = [2]*experiment.Screen{b.screen(stage, c, 0), b.screen(stage, c, 1)}, b.sides(showings)
 			}
 			b.trials++
 			d.shown++

@@ -124,7 +124,7 @@ func (p *planner) triads(pair Pair, stage experiment.Stage, correlation string, 
 	l.condition, l.keys, l.labels = pair.Condition, [2]string{options[0].Key, options[1].Key}, [2]string{options[0].Label, options[1].Label}
 	for order, sounds := range [][]Sound{{a, a, b}, {a, b, b}, {b, a, a}, {b, b, a}} {
 		l.order = order
-		screens = append(screens, p.share(l, func() *experiment.Screen {
+		screens = append(screens, p.screens.Get(l, func() *experiment.Screen {
 			screen := &experiment.Screen{
 				Kind: experiment.Choice, Text: l.prompt, Options: options,
 				Sounds: []string{p.file(sounds[0]), p.file(sounds[1]), p.file(sounds[2])},
@@ -228,7 +228,7 @@ func (p *planner) exposure() experiment.Part {
 		var screens []*experiment.Screen
 		for _, sound := range sounds {
 			l := p.look(experiment.Exposure, correlation, "axb.exposure.prompt", sound, sound)
-			screens = append(screens, p.share(l, func() *experiment.Screen {
+			screens = append(screens, p.screens.Get(l, func() *experiment.Screen {
 				return &experiment.Screen{
 					Kind: experiment.Listen, Text: l.prompt, Sounds: []string{p.file(sound)},
 					GapMS: p.GapMS, SoundsMS: p.soundMS() + p.GapMS,

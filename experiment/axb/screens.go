@@ -18,14 +18,3 @@ func (p *planner) look(stage experiment.Stage, correlation, promptKey string, a,
 		fixationMS: p.FixationMS, gapMS: p.GapMS, deadlineMS: p.DeadlineMS,
 	}
 }
-
-// share returns the one screen with a look, which the first participant to need it builds.
-func (t *Task) share(l look, build func() *experiment.Screen) *experiment.Screen {
-	screen, ok := t.screens.Load(l)
-	if !ok {
-		built := build()
-		built.Shared = true
-		screen, _ = t.screens.LoadOrStore(l, built)
-	}
-	return screen.(*experiment.Screen)
-}

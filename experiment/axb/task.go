@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/exp-runner/exp/experiment"
 	"github.com/exp-runner/exp/experiment/media"
@@ -30,7 +29,7 @@ type Task struct {
 	Sounds        []Upload   `yaml:"sounds,omitempty" label:"Your own sounds" max:"400" help:"Replaces the built-in ones. List one for every grid point played."`
 
 	// The screens of trials are made once, for all who play this version.
-	screens sync.Map // *experiment.Screen by look
+	screens experiment.SharedScreens[look]
 }
 
 // Block is one test block.

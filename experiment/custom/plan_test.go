@@ -332,7 +332,7 @@ func TestPresetsAreFinishedStudies(t *testing.T) {
 func TestPracticeMidwayLeavesThePointsSoFar(t *testing.T) {
 	study := studyOf(t, "block,stage,repeat,option1,option2,correct,win\n1,practice,1,a,b,a,100\n1,,2,a,b,a,5\n2,practice,1,a,b,a,100\n2,,1,a,b,a,1\n", "show_points: true")
 	run, _ := play(t, study, 1, correctly)
-	assert.Equal(t, 11.0, new(experiment.RunningTotal).Of(run))
+	assert.Equal(t, 11.0, run.Total())
 	assert.Equal(t, 11.0, run.Winnings().Won.Points())
 }
 

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/exp-runner/exp/experiment"
 	"github.com/exp-runner/exp/experiment/media"
@@ -30,7 +29,7 @@ type screens struct {
 	keys      []string
 	fileNames map[string]string
 	uploads   experiment.Uploads
-	shared    sync.Map // *experiment.Screen by layout
+	shared    experiment.SharedScreens[layout]
 }
 
 type trialSettings struct {
@@ -100,19 +99,18 @@ func arrangements(row *Row) int {
 // screen returns a row's screen with its options in one of their arrangements, of which 0 is the sheet's.
 func (v *viewer) screen(row *Row, arrangement int) *experiment.Screen {
 	key := layout{row.screen, arrangement}
-	if row.Stimulus.bare() || slices.ContainsFunc(row.Options, Look.bare) {
-		if v.own[key] == nil {
-			v.own[key] = v.build(row, arrangement)
-		}
-		return v.own[key]
+	screen, build := v.own[key], func() *experiment.Screen { return v.build(row, arrangement) }
+	switch {
+	case screen != nil:
+	case row.Stimulus.bare() || slices.ContainsFunc(row.Options, Look.bare):
+		screen = build()
+	default:
+		screen = v.shared.Get(key, build)
 	}
-	screen, ok := v.shared.Load(key)
-	if !ok {
-		built := v.build(row, arrangement)
-		built.Shared = true
-		screen, _ = v.shared.LoadOrStore(key, built)
+	if !screen.Shared {
+		v.own[key] = screen
 	}
-	return screen.(*experiment.Screen)
+	return screen
 }
 
 func (v *viewer) picture(look Look) string {

@@ -1,148 +1,139 @@
 package setsize
 
 import (
-	"fmt"
+	"slices"
 	"strconv"
+	"unique"
 
 	"github.com/exp-runner/exp/experiment"
 )
 
-// block is one block of one participant's plan, in which pictures are learned.
+// block is one block of one participant's plan, in which pictures are learned. A server holds many
+// thousands that have yet to begin, so it points to little that is its own.
 type block struct {
-	*Task
-	variation variation
-	draw      *experiment.Draw
-	stream    int
-	stage     experiment.Stage
-	number    int
-	split     string
-	condition Condition
-	stop      Stopping
-	// page is the key of the texts that introduce the block.
-	page string
+	*layout
+	stream, number, size int
+	stage                experiment.Stage
+	split                string
+	// conditionName is that of the block's [Condition].
+	conditionName string
 	// pictures are what is learned, and correct holds the right key for each, from 0.
 	pictures []string
-	correct  []int
+	correct  [MaxStimuli]int8
+	// playing is set while the block is under way.
+	playing *playing
 }
 
-func (b *block) size() int { return len(actionsOf(b.split, len(b.Keys))) }
-
-// details returns the block's values in the columns that [Task.Columns] declares.
-func (b *block) details(size int) experiment.Details {
-	details := experiment.Details{experiment.NumberDetail(SizeColumn, float64(size))}
-	if len(b.Keys) != Actions {
-		details = append(details, experiment.NumberDetail(KeysColumn, float64(len(b.Keys))))
-	}
-	if b.variation.losses {
-		details = append(details, experiment.TextDetail(OutcomesColumn, b.condition.Outcomes))
-	}
-	if b.variation.uncertain {
-		details = append(details, experiment.NumberDetail(ProbabilityColumn, b.condition.RewardProbability))
-	}
-	if b.Test > 0 && b.stage.Main() {
-		details = append(details, experiment.NumberDetail(LearnedColumn, float64(b.number)))
-	}
-	return details
+// playing is what a block's steps are made from.
+type playing struct {
+	// screens has one for each picture, and then one in which each picture's feedback misleads.
+	screens [2 * MaxStimuli]*experiment.Screen
+	// order holds an index into screens for every trial that the block can have.
+	order []uint8
+	shown [MaxStimuli]int
 }
 
-// screens returns one for each of the block's pictures. In these the right key has the better outcome.
-func (b *block) screens() []*experiment.Screen {
-	screens, details := make([]*experiment.Screen, len(b.pictures)), b.details(len(b.pictures))
-	for i, picture := range b.pictures {
-		correct := strconv.Itoa(b.correct[i] + 1)
-		screens[i] = &experiment.Screen{
-			Kind: experiment.Choice, Picture: picture, Options: b.paying(correct, true, false),
-			FixationMS: b.FixationMS, DeadlineMS: b.DeadlineMS, FeedbackMS: b.FeedbackMS, Points: b.variation.inPoints(),
-			Trial: &experiment.Trial{
-				Task: Name, Condition: b.condition.Name, Stage: b.stage, Stimulus: strconv.Itoa(i + 1), Details: details, CorrectChoice: correct,
-			},
-		}
-	}
-	return screens
+// layout is what one participant's blocks have in common.
+type layout struct {
+	*Task
+	variation variation
+	draw      experiment.Draw
 }
 
-// paying returns the options, given whether the right key and whether the wrong ones have the better outcome.
-func (b *block) paying(correct string, right, wrong bool) []experiment.Option {
-	options, outcomes := b.options(), outcomesNamed(b.condition.Outcomes)
-	for i := range options {
-		option := &options[i]
-		if option.Payoff = outcomes.Worse; right && option.Action == correct || wrong && option.Action != correct {
-			option.Payoff = outcomes.Better
-		}
+// rewards returns the block's condition. The practice has the rewards of a real block, the same for everyone.
+func (b *block) rewards() Condition {
+	c := b.condition(b.conditionName)
+	if b.stage == experiment.Practice {
+		c.Name, c.Text = "", ""
 	}
-	return options
+	return c
+}
+
+func (b *block) stop() Stopping {
+	if b.stage == experiment.Practice {
+		return Stopping{MinShowings: b.Practice, MaxShowings: b.Practice}
+	}
+	return b.Stopping
 }
 
 // typicalTrials returns the length of the block for most people. With certain rewards they stop about a third of the
 // way from the fewest showings to the most. Simulated learners go two points further for each point of reward probability less.
 func (b *block) typicalTrials(size int) int {
-	thirds := min(3, 1+6*(1-b.condition.RewardProbability))
-	return size*b.stop.MinShowings + int(float64(size*(b.stop.MaxShowings-b.stop.MinShowings))*thirds)/3
+	thirds := min(3, 1+6*(1-b.rewards().RewardProbability))
+	return size*b.stop().MinShowings + int(float64(size*(b.stop().MaxShowings-b.stop().MinShowings))*thirds)/3
 }
 
 func (b *block) part() experiment.Part {
-	n := b.size()
-	name := fmt.Sprintf("Pictures: block %d", b.number)
-	if b.stage == experiment.Practice {
-		name = "Pictures: practice"
+	name, trials := "Pictures: practice", b.typicalTrials(b.size)
+	if b.stage != experiment.Practice {
+		name = unique.Make("Pictures: block " + strconv.Itoa(b.number)).Value()
 	}
-	trials := b.typicalTrials(n)
-	var steps []experiment.Step
 	return experiment.Part{
-		Name: name, Trials: trials, MostTrials: n * b.stop.MaxShowings,
+		Name: name, Trials: trials, MostTrials: b.size * b.stop().MaxShowings, Next: b.next,
 		Seconds: float64(trials)*(float64(b.FixationMS+b.FeedbackMS)/1000+answerSeconds) + experiment.ReadSeconds,
-		Next: func(round int, played []experiment.Step) experiment.Round {
-			showings := b.stop.MinShowings + round
-			next := experiment.Round{Again: showings < b.stop.MaxShowings}
-			switch {
-			case round == 0:
-				steps = b.steps()
-				next.Steps = steps[:1+n*showings]
-			case b.stop.learned(played, showings-1):
-				next.Again = false
-			default:
-				next.Steps = steps[1+n*(showings-1):][:n]
-			}
-			if !next.Again {
-				steps = nil
-			}
-			return next
-		},
 	}
+}
+
+// next is the block's [experiment.Part.Next]. After the first round, each shows every picture once more.
+func (b *block) next(round int, played []experiment.Step) experiment.Round {
+	stop := b.stop()
+	showings := stop.MinShowings + round
+	next := experiment.Round{Again: showings < stop.MaxShowings}
+	switch {
+	case round == 0:
+		b.playing = b.begin()
+		next.Steps = b.appendSteps(experiment.Show(b.introduction()), 0, b.size*showings)
+	case stop.learned(played, showings-1):
+		next.Again = false
+	default:
+		next.Steps = b.appendSteps(nil, b.size*(showings-1), b.size)
+	}
+	if !next.Again {
+		b.playing = nil
+	}
+	return next
 }
 
 // introduction returns the page that shows the whole set, and says what is at stake.
-func (b *block) introduction(screens []*experiment.Screen) *experiment.Screen {
-	page := b.draw.Texts.Page(b.page, "block", b.number, "blocks", len(b.Blocks))
+func (b *block) introduction() *experiment.Screen {
+	key := "setsize.block"
+	if b.stage == experiment.Practice {
+		key = "setsize.practice"
+	}
+	page := b.draw.Texts.Page(key, "block", b.number, "blocks", len(b.Blocks))
 	if b.variation.inPoints() {
-		page.Text += "\n\n" + b.draw.Texts.Get("setsize."+b.condition.Outcomes+".text")
+		page.Text += "\n\n" + b.draw.Texts.Get("setsize."+b.rewards().Outcomes+".text")
 	}
-	if b.condition.Text != "" {
-		page.Text += "\n\n" + b.condition.Text
+	if b.rewards().Text != "" {
+		page.Text += "\n\n" + b.rewards().Text
 	}
-	for _, screen := range screens {
-		page.Gallery = append(page.Gallery, screen.Picture)
-	}
+	page.Gallery = b.pictures
 	return page
 }
 
-// steps returns the block's page, then every trial that it can have. One draw decides whether a trial misleads, whichever
-// key is pressed. With a draw for each key, all could win at once, and a miss, which gets the worst of them, would then win too.
-func (b *block) steps() []experiment.Step {
-	screens, luck := b.screens(), b.draw.Rand(-b.stream)
-	steps := experiment.Show(b.introduction(screens))
-	shown, misleading := make([]int, len(screens)), make([]*experiment.Screen, len(screens))
-	for i, item := range order(b.draw.Rand(2*b.stream+1), len(screens), b.stop.MinShowings, b.stop.MaxShowings) {
-		screen := screens[item]
-		if luck.Float64() >= b.condition.RewardProbability {
-			if misleading[item] == nil {
-				misleading[item] = new(*screen)
-				misleading[item].Options = b.paying(screen.Trial.CorrectChoice, false, b.WrongKeysPay)
-			}
-			screen = misleading[item]
+// begin draws every trial that the block can have. One draw decides whether a trial misleads, whichever key
+// is pressed. With a draw for each key, all could win at once, and a miss, which gets the worst of them, would then win too.
+func (b *block) begin() *playing {
+	stop, probability, luck := b.stop(), b.rewards().RewardProbability, b.draw.Rand(-b.stream)
+	p := &playing{order: make([]uint8, b.size*stop.MaxShowings)}
+	for i, item := range order(b.draw.Rand(2*b.stream+1), b.size, stop.MinShowings, stop.MaxShowings) {
+		screen, how := item, truthful
+		if luck.Float64() >= probability {
+			screen, how = item+MaxStimuli, misleading
 		}
-		shown[item]++
-		steps = append(steps, experiment.NewStep(screen, b.number, i+1, shown[item]))
+		if p.order[i] = uint8(screen); p.screens[screen] == nil {
+			p.screens[screen] = b.screen(item, how)
+		}
+	}
+	return p
+}
+
+// appendSteps appends the steps of n trials that follow the first ones played.
+func (b *block) appendSteps(steps []experiment.Step, played, n int) []experiment.Step {
+	p, steps := b.playing, slices.Grow(steps, n)
+	for i, screen := range p.order[played:][:n] {
+		p.shown[screen%MaxStimuli]++
+		steps = append(steps, experiment.NewStep(p.screens[screen], b.number, played+i+1, p.shown[screen%MaxStimuli]))
 	}
 	return steps
 }

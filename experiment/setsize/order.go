@@ -18,7 +18,7 @@ const movesPerTrial = 6
 // move within a stretch that leaves the histogram of lags no less flat. Earlier
 // stretches are settled first, so the order is good wherever the block ends.
 func order(r *rand.Rand, n, first, most int) []int {
-	s := sequence{n: n}
+	s := sequence{n: n, items: make([]int, 0, n*most)}
 	for pass := range most {
 		start := len(s.items)
 		items := r.Perm(n)

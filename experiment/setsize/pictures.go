@@ -28,26 +28,35 @@ var builtIn = sync.OnceValue(func() []Category {
 })
 
 // deal gives each block its pictures, from a category of its own, and the right key for each.
-func (t *Task) deal(draw experiment.Draw, blocks []*block, categories []Category) {
+func (t *Task) deal(draw experiment.Draw, blocks []block, categories []Category) {
 	met := slices.ContainsFunc(categories, func(c Category) bool { return staleness(draw, c, len(c.Files)) > 0 })
 	if met {
 		categories = freshest(draw, blocks, categories)
 	}
-	for i, b := range blocks {
-		files := categories[i].Files
+	pictures := 0
+	for i := range blocks {
+		pictures += blocks[i].size
+	}
+	all := make([]string, 0, pictures)
+	for i := range blocks {
+		b, files := &blocks[i], categories[i].Files
 		if !met && len(t.Pictures) == 0 && t.largest() <= paperSize {
 			// The paper's design draws from six in each category, and a seed must keep giving it the same plan.
 			files = files[:paperSize]
 		}
 		r := draw.Rand(2 * b.stream)
-		b.correct = rightKeys(r, b.split, len(t.Keys))
-		for _, j := range r.Perm(len(files)) {
-			b.pictures = append(b.pictures, files[j])
+		for j, key := range rightKeys(r, b.split, len(t.Keys)) {
+			b.correct[j] = int8(key)
+		}
+		shuffled := make([]string, len(files))
+		for j, from := range r.Perm(len(files)) {
+			shuffled[j] = files[from]
 		}
 		if !met {
-			b.pictures = b.pictures[:b.size()]
+			shuffled = shuffled[:b.size]
 		}
-		b.pictures = experiment.UnseenFiles(draw, b.pictures, b.size())[:b.size()]
+		all = append(all, experiment.UnseenFiles(draw, shuffled, b.size)[:b.size]...)
+		b.pictures = slices.Clip(all[len(all)-b.size:])
 	}
 }
 
@@ -63,11 +72,11 @@ func rightKeys(r *rand.Rand, split string, keys int) []int {
 
 // freshest returns a category for each block of someone who has met some of the pictures. The largest blocks
 // choose first, since any category that has enough new pictures for one of them would also serve a smaller block.
-func freshest(draw experiment.Draw, blocks []*block, categories []Category) []Category {
+func freshest(draw experiment.Draw, blocks []block, categories []Category) []Category {
 	left, chosen := slices.Clone(categories), make([]Category, len(blocks))
 	for size := MaxStimuli; size > 0; size-- {
 		for i, b := range blocks {
-			if b.size() != size {
+			if b.size != size {
 				continue
 			}
 			best := 0

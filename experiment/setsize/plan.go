@@ -18,25 +18,16 @@ const (
 func (t *Task) Parts(draw experiment.Draw) []experiment.Part {
 	r, extra := draw.Rand(layoutStream), draw.Rand(extraStream)
 	categories := experiment.Shuffle(r, slices.Clone(t.categories()))
-	main := t.mainBlocks(r, extra)
-	blocks := main
-	if t.Practice > 0 {
-		// The practice has the rewards of a real block, the same for everyone.
-		rewards := t.condition(t.Blocks[0].Condition)
-		rewards.Name, rewards.Text = "", ""
-		blocks = slices.Insert(slices.Clone(main), 0, &block{
-			stage: experiment.Practice, number: 1, split: standardSplits[len(t.Keys)][2][0], condition: rewards, page: "setsize.practice",
-			stop: Stopping{MinShowings: t.Practice, MaxShowings: t.Practice},
-		})
-	}
-	parts, varies := make([]experiment.Part, 1, 2+len(blocks)), t.variation()
-	for i, b := range blocks {
-		b.Task, b.variation, b.draw, b.stream = t, varies, &draw, i+1
-		parts = append(parts, b.part())
+	blocks, varies := t.drawBlocks(r, extra), t.variation()
+	main, shared := blocks[len(blocks)-len(t.Blocks):], &layout{t, varies, draw}
+	parts := make([]experiment.Part, 1, 2+len(blocks))
+	for i := range blocks {
+		blocks[i].layout, blocks[i].stream = shared, i+1
+		parts = append(parts, blocks[i].part())
 	}
 	t.deal(draw, blocks, categories)
 	pages := []*experiment.Screen{draw.Texts.Page("setsize.instructions", "keys", draw.Texts.Get("setsize.keys."+strconv.Itoa(len(t.Keys))))}
-	pages[0].Picture, pages[0].Options = blocks[0].screens()[0].Picture, t.options()
+	pages[0].Picture, pages[0].Options = blocks[0].pictures[0], t.options()
 	if varies.uncertain {
 		pages = append(pages, draw.Texts.Page("setsize.luck"))
 	}
@@ -47,8 +38,8 @@ func (t *Task) Parts(draw experiment.Draw) []experiment.Part {
 	return parts
 }
 
-// mainBlocks draws each block's split, and their order.
-func (t *Task) mainBlocks(r, extra *rand.Rand) []*block {
+// drawBlocks returns any practice and then the main blocks, whose splits and order it draws.
+func (t *Task) drawBlocks(r, extra *rand.Rand) []block {
 	var turn [MaxStimuli + 1]int
 	for size := range turn {
 		if size <= paperSize {
@@ -57,22 +48,24 @@ func (t *Task) mainBlocks(r, extra *rand.Rand) []*block {
 			turn[size] = extra.IntN(1 << 16)
 		}
 	}
-	blocks := make([]*block, len(t.Blocks))
-	for i, b := range t.Blocks {
+	blocks := make([]block, 0, 1+len(t.Blocks))
+	if t.Practice > 0 {
+		blocks = append(blocks, block{stage: experiment.Practice, number: 1, size: 2, split: standardSplits[len(t.Keys)][2][0], conditionName: t.Blocks[0].Condition})
+	}
+	for _, b := range t.Blocks {
 		choices := b.Splits
 		if len(choices) == 0 {
 			choices = standardSplits[len(t.Keys)][b.Size]
 		}
-		blocks[i] = &block{
-			stage: experiment.Train, split: choices[turn[b.Size]%len(choices)], condition: t.condition(b.Condition), page: "setsize.block", stop: t.Stopping,
-		}
+		blocks = append(blocks, block{stage: experiment.Train, size: b.Size, split: choices[turn[b.Size]%len(choices)], conditionName: b.Condition})
 		turn[b.Size]++
 	}
+	main := blocks[len(blocks)-len(t.Blocks):]
 	if t.Order != "fixed" {
-		experiment.Shuffle(r, blocks)
+		experiment.Shuffle(r, main)
 	}
-	for i, b := range blocks {
-		b.number = i + 1
+	for i := range main {
+		main[i].number = i + 1
 	}
 	return blocks
 }
@@ -89,7 +82,7 @@ func (t *Task) options() []experiment.Option {
 const answerSeconds = 0.8
 
 // testPart shows every picture of the main blocks without feedback, in shuffled passes.
-func (t *Task) testPart(texts experiment.TaskTexts, blocks []*block, r *rand.Rand) experiment.Part {
+func (t *Task) testPart(texts experiment.TaskTexts, blocks []block, r *rand.Rand) experiment.Part {
 	trials := 0
 	for _, b := range t.Blocks {
 		trials += t.Test * b.Size
@@ -98,11 +91,10 @@ func (t *Task) testPart(texts experiment.TaskTexts, blocks []*block, r *rand.Ran
 		Name: "Pictures: test", Trials: trials, Seconds: float64(trials)*(float64(t.FixationMS)/1000+answerSeconds) + experiment.ReadSeconds,
 		Next: experiment.Once(func() []experiment.Step {
 			var screens []*experiment.Screen
-			for _, b := range blocks {
-				screens = append(screens, b.screens()...)
-			}
-			for _, screen := range screens {
-				screen.Options, screen.FeedbackMS, screen.Points, screen.Trial.Stage = t.options(), 0, false, experiment.Test
+			for i := range blocks {
+				for item := range blocks[i].size {
+					screens = append(screens, blocks[i].screen(item, withheld))
+				}
 			}
 			steps := experiment.Show(texts.Page("setsize.test"))
 			for pass := range t.Test {

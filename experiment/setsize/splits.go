@@ -1,7 +1,6 @@
 package setsize
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -47,13 +46,15 @@ func actionsOf(split string, keys int) []int {
 	if len(counts) != keys {
 		return nil
 	}
-	var actions []int
+	actions := make([]int, 0, MaxStimuli)
 	for action, text := range counts {
 		count, err := strconv.Atoi(text)
 		if err != nil || count > MaxStimuli {
 			return nil
 		}
-		actions = append(actions, slices.Repeat([]int{action}, count)...)
+		for range count {
+			actions = append(actions, action)
+		}
 	}
 	return actions
 }

@@ -30,6 +30,9 @@ type Task struct {
 	Test      int        `yaml:"test,omitempty" label:"Closing test showings" min:"0" max:"10" help:"Of every picture at the end, without feedback. 0 skips it."`
 	Screening Screening  `yaml:"screening" label:"Screening"`
 	Pictures  []Category `yaml:"pictures,omitempty" label:"Your own pictures" max:"60" help:"Replaces the built-in categories. One per block, practice included."`
+
+	// The screens of trials are made once, for all who play this version.
+	screens experiment.SharedScreens[look]
 }
 
 // Block is one main block.

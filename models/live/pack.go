@@ -35,19 +35,28 @@ func (p *Predictor) unpacked() *particles {
 	return c
 }
 
-// pack rounds each number to its upper 32 bits. Unlike a float32, that keeps the whole range, which small probabilities need.
-func pack(dst []uint32, values []float64) []uint32 {
-	dst = slices.Grow(dst[:0], len(values))[:len(values)]
-	for i, v := range values {
-		dst[i] = uint32((math.Float64bits(v) + 1<<31) >> 32)
+// pack rounds each number to its upper 32 bits, and joins those of the two halves of the values, whose count
+// is a multiple of the lanes and so even. Unlike a float32, that keeps the whole range, which small probabilities need.
+func pack(dst []uint64, values []float64) []uint64 {
+	n := len(values) / 2
+	if cap(dst) < n {
+		dst = make([]uint64, n)
+	}
+	dst, front, back := dst[:n], values[:n], values[n:][:n]
+	for i := range dst {
+		dst[i] = (math.Float64bits(front[i])+1<<31)&upperHalf | (math.Float64bits(back[i])+1<<31)>>32
 	}
 	return dst
 }
 
-func unpack(dst []float64, packed []uint32) []float64 {
-	dst = slices.Grow(dst[:0], len(packed))[:len(packed)]
+const upperHalf = math.MaxUint32 << 32
+
+func unpack(dst []float64, packed []uint64) []float64 {
+	n := len(packed)
+	dst = slices.Grow(dst[:0], 2*n)[:2*n]
+	front, back := dst[:n], dst[n:][:n]
 	for i, v := range packed {
-		dst[i] = math.Float64frombits(uint64(v) << 32)
+		front[i], back[i] = math.Float64frombits(v&upperHalf), math.Float64frombits(v<<32)
 	}
 	return dst
 }

@@ -27,7 +27,7 @@ type particles struct {
 	logMass float64
 	// While the particles are packed, these stand in for the state's rows and the points.
 	packed                   bool
-	packedRows, packedPoints []uint32
+	packedRows, packedPoints []uint64
 }
 
 func (c *particles) estimates(m *models.Model) []posterior.Estimate {
@@ -51,14 +51,14 @@ func (c *particles) reweight(likelihood []float64) {
 // (Chopin 2002), it fits a proposal to the weighted particles, draws a new set from it, and steps
 // that set through all trials so far. Unlike there, the new set is importance-weighted in place of
 // a Metropolis step; it is pooled with the old one, and [prune] resamples the pool to its former size.
-func (p *Predictor) rejuvenate(w *workspace, history []models.Trial) {
+func (p *Predictor) rejuvenate(w *workspace) {
 	c, n := p.particles, p.Lanes()
 	dim := len(c.points) / n
-	rng := rand.New(rand.NewPCG(p.prior.seed, uint64(len(history))))
+	rng := rand.New(rand.NewPCG(p.prior.seed, uint64(p.history.len())))
 	proposal := posterior.Cover(c.points, c.weights)
 	points := proposal.Draw(p.prior.sequence, rng)
 	posterior.Place(w.batch, p.prior.space, points)
-	fresh := slices.Clone(w.batch.LogLik(p.arrange(history)))
+	fresh := slices.Clone(w.batch.LogLik(p.arrange(w)))
 	w.batch.Save(&w.fresh)
 	for i := range fresh {
 		z := points[i*dim:][:dim]
@@ -95,14 +95,12 @@ func (p *Predictor) rejuvenate(w *workspace, history []models.Trial) {
 }
 
 // arrange returns the history as the model has seen it.
-func (p *Predictor) arrange(history []models.Trial) *models.Data {
-	if len(p.dropped) > 0 {
-		history = slices.Clone(history)
-		for _, i := range p.dropped {
-			history[i].Choice = models.None
-		}
+func (p *Predictor) arrange(w *workspace) *models.Data {
+	w.trials = p.history.appendTo(w.trials[:0])
+	for _, i := range p.dropped {
+		w.trials[i].Choice = models.None
 	}
-	return p.Model.Arrange(history)
+	return p.Model.Arrange(w.trials)
 }
 
 // prune sets all but keep of the weights to zero, leaving each one's expected
@@ -110,7 +108,8 @@ func (p *Predictor) arrange(history []models.Trial) *models.Data {
 // stay; the rest survive in proportion to their size, and rise to it. offset,
 // in [0, 1), places the systematic sample.
 func prune(weights []float64, keep int, offset float64) {
-	sorted := slices.Sorted(slices.Values(weights))
+	sorted := slices.Clone(weights)
+	slices.Sort(sorted)
 	sums := floats.CumSum(make([]float64, len(sorted)), sorted)
 	light := len(sorted) - 1
 	for ; keep > 1 && sorted[light]*float64(keep) > sums[light]; light-- {

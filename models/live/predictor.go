@@ -107,8 +107,8 @@ func (p *Predictor) ESS() float64 { return posterior.ESS(p.particles.weights) }
 func (p *Predictor) Lanes() int { return len(p.particles.weights) }
 
 // observe learns from the last trial of the history.
-func (p *Predictor) observe(history []models.Trial) {
-	trial := &history[len(history)-1]
+func (p *Predictor) observe() {
+	trial, seen := &p.history.latest, p.history.len()
 	p.Latest = experiment.Number{}
 	if p.Err = p.check(trial); p.Err != nil {
 		return
@@ -120,7 +120,7 @@ func (p *Predictor) observe(history []models.Trial) {
 		p.particles = &particles{points: slices.Clone(p.particles.points), weights: slices.Clone(p.particles.weights)}
 	}
 	c := p.particles
-	if _, dropped := slices.BinarySearch(p.dropped, len(history)-1); dropped {
+	if _, dropped := slices.BinarySearch(p.dropped, seen-1); dropped {
 		p.Latest = experiment.Some(meanProbability(c.weights, w.batch.Predict(trial, int(trial.Choice))))
 		w.batch.Save(&c.state)
 		return
@@ -135,8 +135,8 @@ func (p *Predictor) observe(history []models.Trial) {
 	}
 	p.Latest = experiment.Some(meanProbability(c.weights, likelihood))
 	c.reweight(likelihood)
-	if p.ESS() < minEffectiveShare*float64(p.Lanes()) && p.replayed+len(history) <= replayBudget(p.Model)*len(history) {
-		p.replayed += len(history)
-		p.rejuvenate(w, history)
+	if p.ESS() < minEffectiveShare*float64(p.Lanes()) && p.replayed+seen <= replayBudget(p.Model)*seen {
+		p.replayed += seen
+		p.rejuvenate(w)
 	}
 }

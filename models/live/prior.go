@@ -29,7 +29,8 @@ type Prior struct {
 type workspace struct {
 	batch *models.Batch
 	// fresh holds newly drawn particles until they are merged with the old ones.
-	fresh models.State
+	fresh  models.State
+	trials []models.Trial
 }
 
 // NewPrior draws particles from the model's population prior.

@@ -1,22 +1,14 @@
 package live
 
-import (
-	"reflect"
-
-	"github.com/exp-runner/exp/models"
-)
-
-var trialBytes = int(reflect.TypeFor[models.Trial]().Size())
-
 // Bytes estimates the memory that the tracker holds for its participant alone.
 func (t *Tracker) Bytes() int {
 	bytes := 0
 	for _, h := range t.histories {
-		bytes += cap(h.trials)*trialBytes + h.shownBytes
+		bytes += h.bytes()
 	}
 	for _, p := range t.Predictors {
 		if c := p.particles; c != p.prior.particles {
-			bytes += c.state.Bytes() + 8*(cap(c.points)+cap(c.weights)) + 4*(cap(c.packedRows)+cap(c.packedPoints))
+			bytes += c.state.Bytes() + 8*(cap(c.points)+cap(c.weights)) + 8*(cap(c.packedRows)+cap(c.packedPoints))
 		}
 	}
 	return bytes

@@ -31,16 +31,6 @@ type Tracker struct {
 	histories          []*history
 }
 
-// history is a participant's trials so far, in one encoding.
-type history struct {
-	encoding *models.Encoding
-	trials   []models.Trial
-	// err says why the encoding refused a trial, after which it takes no more.
-	err error
-	// shownBytes is the memory that the trials point to.
-	shownBytes int
-}
-
 // Track starts following a participant with models of one task. It costs next to nothing until the first trial.
 func (p *Priors) Track(chosen ...*models.Model) (*Tracker, error) {
 	if len(chosen) == 0 {
@@ -88,9 +78,9 @@ func (t *Tracker) Observe(from *experiment.Trial) error {
 			continue
 		}
 		if rule := p.Model.Drops; rule != nil && from.Answered() && rule.Matches(from) {
-			p.dropped, scored = append(p.dropped, len(p.history.trials)-1), false
+			p.dropped, scored = append(p.dropped, p.history.len()-1), false
 		}
-		p.observe(p.history.trials)
+		p.observe()
 	}
 	for _, p := range t.Predictors {
 		if scored && p.Err == nil {
@@ -109,21 +99,6 @@ func (t *Tracker) stamped(from *experiment.Trial) *experiment.Trial {
 	own := *from
 	own.Participant, own.Group = t.Participant, t.Group
 	return &own
-}
-
-func (h *history) add(from *experiment.Trial) {
-	if h.err != nil {
-		return
-	}
-	var next models.Trial
-	if next, h.err = h.encoding.Encode(from); h.err != nil {
-		return
-	}
-	if len(h.trials) == cap(h.trials) {
-		// These slices are the server's largest, so they grow by an eighth where append would double them.
-		h.trials = append(make([]models.Trial, 0, len(h.trials)*9/8+32), h.trials...)
-	}
-	h.trials, h.shownBytes = append(h.trials, next), h.shownBytes+models.BytesOf(next.Shown)
 }
 
 // Shares returns each model's posterior probability, from equal prior odds. A

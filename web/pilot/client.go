@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net/http"
+	"sync"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/exp-runner/exp/experiment"
 	"github.com/exp-runner/exp/web/wire"
 )
 
@@ -23,38 +26,46 @@ const (
 	patience = 2 * time.Minute
 )
 
-// client is one robot's connection.
+// client makes one robot's requests.
 type client struct {
-	http     http.Client
+	carrier
 	url      string
 	failures int
 }
 
-// reply is a [wire.State] whose screens are read when they are first played. Hundreds of robots pass
-// a quiz in the same second, and reading all their plans then would delay the answers being timed.
+// reply is what a robot needs of a [wire.State]. Its screens are read when they are first played. Hundreds of robots
+// pass a quiz in the same second, and reading all their plans then would delay the answers being timed.
 type reply struct {
-	wire.State
-	Screens []screen `json:"screens"`
+	Next    int              `json:"next"`
+	Steps   [][4]int32       `json:"steps"`
+	Screens []jsontext.Value `json:"screens"`
+	End     *wire.End        `json:"end"`
 }
 
+// screen is what a robot needs of a [wire.Screen].
 type screen struct {
-	text []byte
-	read *wire.Screen
+	// text is the screen's JSON, until it is read.
+	text     jsontext.Value
+	ID       string                `json:"id"`
+	Kind     experiment.ScreenKind `json:"kind"`
+	Options  []struct{}            `json:"options"`
+	Deadline int                   `json:"deadline"`
+	Feedback int                   `json:"feedback"`
+	Meaning  *wire.Meaning         `json:"meaning"`
 }
 
-// UnmarshalJSON keeps the text.
-func (s *screen) UnmarshalJSON(text []byte) error {
-	s.text = bytes.Clone(text)
-	return nil
-}
-
-func (s *screen) open() (*wire.Screen, error) {
-	if text := s.text; text != nil {
-		s.text, s.read = nil, &wire.Screen{}
-		return s.read, json.Unmarshal(text, s.read)
+func (s *screen) open() error {
+	text := s.text
+	if s.text = nil; text == nil {
+		return nil
 	}
-	return s.read, nil
+	return jsonv2.Unmarshal(text, s, trusting)
 }
+
+// trusting skips a slow check that the server's own JSON does not need.
+var trusting = jsontext.AllowDuplicateNames(true)
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // call posts a request until it is answered or refused for good.
 func (c *client) call(ctx context.Context, path string, request any) (*reply, error) {
@@ -64,7 +75,7 @@ func (c *client) call(ctx context.Context, path string, request any) (*reply, er
 	}
 	start := time.Now()
 	for wait := firstRetry; ; wait = min(2*wait, slowestRetry) {
-		state, again, err := c.post(ctx, path, body)
+		state, again, err := c.try(ctx, path, body)
 		if err == nil || ctx.Err() != nil {
 			return state, err
 		}
@@ -78,26 +89,20 @@ func (c *client) call(ctx context.Context, path string, request any) (*reply, er
 	}
 }
 
-func (c *client) post(ctx context.Context, path string, body []byte) (state *reply, again bool, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url+path, bytes.NewReader(body))
+func (c *client) try(ctx context.Context, path string, body []byte) (state *reply, again bool, err error) {
+	text := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(text)
+	text.Reset()
+	status, err := c.post(ctx, path, body, text)
 	if err != nil {
-		return nil, false, err
+		return nil, true, fmt.Errorf("cannot reach %s: %w", c.url+path, err)
 	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := c.http.Do(request)
-	if err != nil {
-		return nil, true, err
-	}
-	text, err := io.ReadAll(response.Body)
-	if err = errors.Join(err, response.Body.Close()); err != nil {
-		return nil, true, err
-	}
-	if response.StatusCode == http.StatusOK {
+	if status == http.StatusOK {
 		state = new(reply)
-		return state, true, json.Unmarshal(text, state)
+		return state, true, jsonv2.Unmarshal(text.Bytes(), state, trusting)
 	}
 	// A proxy's error page is not JSON, and leaves the status as the message.
-	failure := wire.Failure{Message: response.Status}
-	_ = json.Unmarshal(text, &failure)
-	return nil, response.StatusCode >= 500 || response.StatusCode == http.StatusTooManyRequests, fmt.Errorf("%s answered: %s", c.url+path, failure.Message)
+	failure := wire.Failure{Message: fmt.Sprint(status, " ", http.StatusText(status))}
+	_ = json.Unmarshal(text.Bytes(), &failure)
+	return nil, status >= 500 || status == http.StatusTooManyRequests, fmt.Errorf("%s answered: %s", c.url+path, failure.Message)
 }

@@ -7,82 +7,96 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"io"
+	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"time"
 )
 
-// connection is one robot's own connection, as each browser has one. It carries one request at a
-// time, on the caller's goroutine. An [http.Transport] would add two goroutines for each robot,
-// whose switching takes processor time from the server that the pilot is measuring.
+// carrier posts JSON to a path below the server's address. It adds the answer's body to reply, and returns its status.
+type carrier interface {
+	post(ctx context.Context, path string, body []byte, reply *bytes.Buffer) (status int, err error)
+}
+
+// transport carries requests with an [http.RoundTripper].
+type transport struct {
+	http.RoundTripper
+	server *url.URL
+}
+
+func (t transport) post(ctx context.Context, path string, body []byte, reply *bytes.Buffer) (int, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, t.server.String()+path, bytes.NewReader(body))
+	if err != nil {
+		return 0, err
+	}
+	response, err := t.RoundTrip(request)
+	if err != nil {
+		return 0, err
+	}
+	_, err = reply.ReadFrom(response.Body)
+	return response.StatusCode, errors.Join(err, response.Body.Close())
+}
+
+// connection is one robot's own connection, as each browser has one. It carries one request at a time, on the
+// caller's goroutine. An [http.Client] would take twice the processor time from the server that the pilot is measuring.
 type connection struct {
-	net.Conn
+	server *url.URL
+	conn   net.Conn
 	reader *bufio.Reader
 	// keep stops the end of the pilot from closing the connection.
-	keep    func() bool
-	request bytes.Buffer
+	keep func() bool
 }
 
-// RoundTrip implements [http.RoundTripper]. The caller reads and closes the body before its next request.
-func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := c.exchange(request)
-	if err != nil || response.Close {
-		c.hangUp()
-	}
-	return response, err
-}
-
-func (c *connection) exchange(request *http.Request) (*http.Response, error) {
-	c.request.Reset()
-	if err := request.Write(&c.request); err != nil {
-		return nil, err
-	}
-	if c.Conn == nil {
-		if err := c.dial(request); err != nil {
-			return nil, err
+func (c *connection) post(ctx context.Context, path string, body []byte, reply *bytes.Buffer) (status int, err error) {
+	if c.conn == nil {
+		if err := c.dial(ctx); err != nil {
+			return 0, err
 		}
 	}
-	if err := c.SetDeadline(time.Now().Add(requestTimeout)); err != nil {
-		return nil, err
+	defer func() {
+		if err != nil {
+			c.hangUp()
+		}
+	}()
+	if err := c.conn.SetDeadline(time.Now().Add(requestTimeout)); err != nil {
+		return 0, err
 	}
-	if _, err := c.Write(c.request.Bytes()); err != nil {
-		return nil, err
+	const layout = "POST %s%s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
+	if _, err := fmt.Fprintf(c.conn, layout, c.server.EscapedPath(), path, c.server.Host, len(body), body); err != nil {
+		return 0, err
 	}
-	response, err := http.ReadResponse(c.reader, request)
+	response, err := http.ReadResponse(c.reader, nil)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	// The body is read here, so that a failure halfway through it also ends the connection.
-	body, err := io.ReadAll(response.Body)
-	err = errors.Join(err, response.Body.Close())
-	response.Body = io.NopCloser(bytes.NewReader(body))
-	if err != nil {
-		return nil, err
+	_, err = reply.ReadFrom(response.Body)
+	if err = errors.Join(err, response.Body.Close()); response.Close {
+		c.hangUp()
 	}
-	return response, nil
+	return response.StatusCode, err
 }
 
-func (c *connection) dial(request *http.Request) error {
-	dialer, url := &net.Dialer{Timeout: requestTimeout}, request.URL
+func (c *connection) dial(ctx context.Context) error {
+	dialer := &net.Dialer{Timeout: requestTimeout}
 	dial := dialer.DialContext
-	if url.Scheme == "https" {
+	if c.server.Scheme == "https" {
 		dial = (&tls.Dialer{NetDialer: dialer}).DialContext
 	}
-	conn, err := dial(request.Context(), "tcp", net.JoinHostPort(url.Hostname(), cmp.Or(url.Port(), url.Scheme)))
+	conn, err := dial(ctx, "tcp", net.JoinHostPort(c.server.Hostname(), cmp.Or(c.server.Port(), c.server.Scheme)))
 	if err != nil {
 		return err
 	}
 	// Most replies are a few hundred bytes, and a long body is read past the buffer.
-	c.Conn, c.reader = conn, bufio.NewReaderSize(conn, 1024)
-	c.keep = context.AfterFunc(request.Context(), func() { _ = conn.Close() })
+	c.conn, c.reader = conn, bufio.NewReaderSize(conn, 1024)
+	c.keep = context.AfterFunc(ctx, func() { _ = conn.Close() })
 	return nil
 }
 
 func (c *connection) hangUp() {
-	if c.Conn != nil {
+	if c.conn != nil {
 		c.keep()
-		_ = c.Close() // nothing is waiting to be sent
-		c.Conn = nil
+		_ = c.conn.Close() // nothing is waiting to be sent
+		c.conn = nil
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -77,6 +78,10 @@ func Run(ctx context.Context, config Config) (Result, error) {
 		return Result{}, experiment.Errorf(experiment.Invalid, "the pace, the ramp and the duration cannot be negative")
 	}
 	config.URL, config.Seed = strings.TrimRight(config.URL, "/"), cmp.Or(config.Seed, rand.Uint64())
+	server, err := url.Parse(config.URL)
+	if err != nil || server.Host == "" || server.Scheme != "http" && server.Scheme != "https" {
+		return Result{}, experiment.Errorf(experiment.Invalid, "the server's address must look like http://127.0.0.1:8080, not %q", config.URL)
+	}
 	start := time.Now()
 	answering := ctx
 	if config.Duration > 0 {
@@ -90,7 +95,7 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	for i := range robots {
 		playing.Go(func() {
 			if sleepUntil(answering, start.Add(config.Ramp*time.Duration(i)/time.Duration(len(robots)))) {
-				failures[i] = robots[i].play(ctx, answering, &config, i)
+				failures[i] = robots[i].play(ctx, answering, &config, server, i)
 			}
 		})
 	}
@@ -129,13 +134,15 @@ func quantile(sorted []float64, p float64) float64 {
 	return stat.Quantile(p, stat.Empirical, sorted, nil)
 }
 
-// sleepUntil reports whether the time came before ctx ended.
+// sleepUntil reports whether the time came before ctx ended. It looks at ctx only now and
+// then, because thousands of robots that waited on one channel would contend for its lock.
 func sleepUntil(ctx context.Context, t time.Time) bool {
-	if wait := time.Until(t); wait > 0 {
-		select {
-		case <-ctx.Done():
-		case <-time.After(wait):
-		}
+	const nap = time.Second
+	if end, ok := ctx.Deadline(); ok && end.Before(t) {
+		<-ctx.Done()
+	}
+	for wait := time.Until(t); wait > 0 && ctx.Err() == nil; wait = time.Until(t) {
+		time.Sleep(min(wait, nap))
 	}
 	return ctx.Err() == nil
 }

@@ -7,7 +7,8 @@ import (
 	"hash/crc32"
 	"math"
 	"math/rand/v2"
-	"net/http"
+	"net/url"
+	"slices"
 	"time"
 
 	"github.com/exp-runner/exp/experiment"
@@ -33,11 +34,11 @@ type robot struct {
 
 type step struct {
 	screen        *screen
-	block, number int
+	block, number int32
 }
 
 // play answers until answering ends, and sends what it has answered until ctx does.
-func (r *robot) play(ctx, answering context.Context, config *Config, number int) (err error) {
+func (r *robot) play(ctx, answering context.Context, config *Config, server *url.URL, number int) (err error) {
 	r.rand = simulate.Rand(config.Seed, uint64(number))
 	choices, plan := r.rand.Uint64(), r.rand.Uint64()
 	traits, query := plan, ""
@@ -50,10 +51,10 @@ func (r *robot) play(ctx, answering context.Context, config *Config, number int)
 	if r.agent, err = simulate.NewRobot(traits, choices, config.Models); err != nil {
 		return err
 	}
-	r.client = client{url: config.URL, http: http.Client{Transport: config.Transport}}
+	r.client = client{url: config.URL, carrier: transport{config.Transport, server}}
 	if config.Transport == nil {
-		own := &connection{}
-		r.client.http.Transport = own
+		own := &connection{server: server}
+		r.client.carrier = own
 		defer own.hangUp()
 	}
 	token, arrived := secret.Text(), time.Now()
@@ -80,8 +81,8 @@ func (r *robot) play(ctx, answering context.Context, config *Config, number int)
 			if config.Pace == 0 {
 				due = time.Now()
 			}
-			shown, err := r.steps[0].screen.open()
-			if err != nil {
+			shown := r.steps[0].screen
+			if err := shown.open(); err != nil {
 				return err
 			}
 			if shown.Kind == experiment.Choice || shown.Kind == experiment.Listen {
@@ -112,13 +113,18 @@ func (r *robot) play(ctx, answering context.Context, config *Config, number int)
 
 func (r *robot) take(state *reply) {
 	r.end = state.End
+	screens := make([]screen, len(state.Screens))
+	for i, text := range state.Screens {
+		screens[i].text = text
+	}
+	r.steps = slices.Grow(r.steps, len(state.Steps))
 	for _, numbers := range state.Steps {
-		r.steps = append(r.steps, step{screen: &state.Screens[numbers[0]], block: numbers[2], number: numbers[3]})
+		r.steps = append(r.steps, step{screen: &screens[numbers[0]], block: numbers[2], number: numbers[3]})
 	}
 }
 
 // answer plays the next step, which has this screen.
-func (r *robot) answer(s *wire.Screen) experiment.Response {
+func (r *robot) answer(s *screen) experiment.Response {
 	at := r.steps[0]
 	response := experiment.Response{Seq: r.next, Screen: s.ID}
 	r.steps, r.next = r.steps[1:], r.next+1
@@ -131,7 +137,7 @@ func (r *robot) answer(s *wire.Screen) experiment.Response {
 		return response
 	}
 	trial := experiment.Trial{
-		Task: m.Task, Part: m.Part, Arm: m.Arm, Block: at.block, Trial: at.number, Condition: m.Condition, Stage: m.Stage,
+		Task: m.Task, Part: m.Part, Arm: m.Arm, Block: int(at.block), Trial: int(at.number), Condition: m.Condition, Stage: m.Stage,
 		Stimulus: m.Stimulus, Details: m.Details, CorrectChoice: m.Correct,
 	}
 	trial.Reward.Valid = s.Feedback > 0

@@ -20,14 +20,13 @@ type session struct {
 	active  sqlite.ActiveRun
 	study   *experiment.Study
 	run     *experiment.Run // nil until loaded
-	total   experiment.RunningTotal
 	// heard is when the last request came.
 	heard time.Time
 	// resumed says that the present break has been logged.
 	resumed bool
-	// charged is what the session counts for in the cache, as measured when its run had so many steps.
+	// charged is what the session counts for in the cache, as measured when its run had this first step and so many.
 	charged usage
-	steps   int
+	steps   [2]int
 }
 
 // usage is an amount of memory, with the part of it that runs without an answer take.
@@ -66,8 +65,8 @@ func (c *cache) lock(token string) *session {
 func (c *cache) unlock(s *session) {
 	defer s.mu.Unlock()
 	playing, size := s.run != nil && s.active.Status.Playing(), usage{bytes: s.charged.bytes}
-	if playing && len(s.run.Steps()) != s.steps {
-		size.bytes, s.steps = s.run.Bytes(), len(s.run.Steps())
+	if playing && s.steps != [2]int{s.run.First(), len(s.run.Steps())} {
+		size.bytes, s.steps = s.run.Bytes(), [2]int{s.run.First(), len(s.run.Steps())}
 	}
 	if playing && s.run.Next() == 0 {
 		size.unanswered = size.bytes

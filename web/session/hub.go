@@ -69,7 +69,6 @@ func (h *Hub) load(ctx context.Context, s *session, verify bool) error {
 		return err
 	}
 	if s.active = active; s.run == nil || s.run.Next() != active.Steps || !active.Status.Playing() {
-		s.total = experiment.RunningTotal{}
 		s.study, s.run, _, err = Rebuild(ctx, h.db, active.Participant)
 	}
 	return err

@@ -11,8 +11,8 @@ import (
 
 // state returns what the player lacks.
 func (h *Hub) state(ctx context.Context, s *session, request *wire.Sync) (state *wire.State, err error) {
-	steps := s.run.Steps()
-	state = &wire.State{Next: s.run.Next(), From: min(max(s.run.Next(), request.Have), len(steps))}
+	steps, first := s.run.Steps(), s.run.First()
+	state = &wire.State{Next: s.run.Next(), From: min(max(s.run.Next(), request.Have), first+len(steps))}
 	if request.Claim {
 		state.Settings = settings(s.study, s.active.Participant)
 		if err := h.noteSessions(ctx, s.active.Participant, state.Settings); err != nil {
@@ -23,12 +23,12 @@ func (h *Hub) state(ctx context.Context, s *session, request *wire.Sync) (state 
 		state.End, err = h.end(ctx, s.study, s.active.Participant, s.run)
 		return state, err
 	}
-	state.Total = s.total.Of(s.run)
+	state.Total = s.run.Total()
 	robot := s.active.Source == experiment.Robot
 	if request.Have == 0 && !robot {
-		state.From = firstOfPages(steps, state.From)
+		state.From = first + firstOfPages(steps, state.From-first)
 	}
-	state.Steps, state.Screens = handOver(steps[state.From:], robot)
+	state.Steps, state.Screens = handOver(steps[state.From-first:], robot)
 	return state, nil
 }
 

@@ -35,6 +35,10 @@ func (h *Hub) Sync(ctx context.Context, request *wire.Sync) (*wire.State, error)
 func (h *Hub) sync(ctx context.Context, request *wire.Sync, entering bool) (*wire.State, error) {
 	s := h.cache.lock(request.Token)
 	defer h.cache.unlock(s)
+	if s.run != nil && len(request.Responses) > 0 && request.Responses[0].Seq < s.run.First() {
+		// Only the whole run can tell whether so old a response is a true repeat.
+		s.run = nil
+	}
 	if s.run == nil {
 		turns := h.returning
 		if entering {
@@ -129,11 +133,16 @@ func (h *Hub) advance(ctx context.Context, s *session, request *wire.Sync) error
 	}
 
 	// The run is ahead of the log from here until the write succeeds.
-	run, trials := s.run, experiment.TrialsOf(entries)
+	run := s.run
 	s.run = nil
-	correct, scored := experiment.Score(trials)
 	p.LastSeen, p.Steps, p.Progress = pace.lastAnswer, run.Next(), run.Progress()
-	p.Trials, p.Correct, p.Scored = p.Trials+len(trials), p.Correct+correct, p.Scored+scored
+	for _, entry := range entries {
+		if t := entry.Trial; t != nil {
+			correct, scored := experiment.Score([]experiment.Trial{*t})
+			p.Trials, p.Correct, p.Scored = p.Trials+1, p.Correct+correct, p.Scored+scored
+			t.Participant, t.Group = p.Name(), p.Group
+		}
+	}
 	if !progress.Backlog {
 		if err := p.Move(experiment.Active, experiment.ByParticipant); err != nil {
 			return err
@@ -142,7 +151,7 @@ func (h *Hub) advance(ctx context.Context, s *session, request *wire.Sync) error
 	before := p
 	if ends {
 		// The last responses are stored even if the player has hung up.
-		if err := h.conclude(context.WithoutCancel(ctx), s.study, &p, run, trials, timedOut, pace.now); err != nil {
+		if err := h.conclude(context.WithoutCancel(ctx), s.study, &p, run, experiment.TrialsOf(entries), timedOut, pace.now); err != nil {
 			return err
 		}
 	}
@@ -154,6 +163,10 @@ func (h *Hub) advance(ctx context.Context, s *session, request *wire.Sync) error
 	}
 	if p.Status != before.Status {
 		h.changed(Change{Participant: p, Study: s.study})
+	}
+	if len(responses) > 0 {
+		// The player has had its acknowledgement of all before these.
+		run.Forget(responses[0].Seq)
 	}
 	s.active, s.run, s.resumed = progress.ActiveRun, run, len(entries) == 0
 	return nil

@@ -61,7 +61,7 @@ func (e *Engine) Inspect(ctx context.Context, p *experiment.Participant, budget 
 		f.follow(&log[f.Next])
 	}
 	look(&Snapshot{study, run, log, f})
-	_, bytes := f.summary()
+	bytes := f.bytes()
 	e.trimDetails(d, bytes)
 	return nil
 }

@@ -20,7 +20,7 @@ import (
 
 // Limits bound what an engine holds.
 type Limits struct {
-	// LaneBytes is the memory for the particles of everyone's models. Past half of it they are packed. Once
+	// LaneBytes is the memory for the particles of everyone's models. Those who need more than an even share of half of it are packed. Once
 	// it is used up, newcomers wait: evicting someone who is playing would only force a replay.
 	LaneBytes int
 	// Entries is how many log entries may wait in memory. Later ones are read back from the log.
@@ -62,8 +62,8 @@ type Engine struct {
 	details  map[int64]*detail
 }
 
-// subject is someone who is playing. The engine's lock guards all but follower,
-// which only the predictor touches.
+// subject is someone who is playing. The engine's lock guards all but follower
+// and packed, which only the predictor touches.
 type subject struct {
 	id          int64
 	participant experiment.Participant

@@ -167,15 +167,28 @@ func (p *Predictions) Leader() Leader {
 	return Leader{p.Tracker.Predictors[leaders[0]].Model.Name, shares[leaders[0]]}
 }
 
-// summary returns the leader in the latest task, and the memory that all particles take.
-func (f *Follower) summary() (leader Leader, bytes int) {
+// leader returns the leader in the latest task.
+func (f *Follower) leader() Leader {
+	if f.latest == nil {
+		return Leader{}
+	}
+	return f.latest.Leader()
+}
+
+// bytes returns the memory that all particles take.
+func (f *Follower) bytes() (bytes int) {
 	for _, p := range f.tasks {
 		if p.Tracker != nil {
 			bytes += p.Tracker.Bytes()
 		}
 	}
-	if f.latest != nil {
-		leader = f.latest.Leader()
+	return bytes
+}
+
+func (f *Follower) pack() {
+	for _, p := range f.tasks {
+		if p.Tracker != nil {
+			p.Tracker.Pack()
+		}
 	}
-	return leader, bytes
 }

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"runtime/metrics"
 	"slices"
 	"time"
 
@@ -9,13 +10,13 @@ import (
 )
 
 const (
-	// The predictor works for workSlice and then sleeps for shortRest, so that even
-	// under overload it takes less than one core, and requests never queue behind it for long.
-	workSlice = 3 * time.Millisecond
-	shortRest = 500 * time.Microsecond
-	// While saving is slow it also sleeps for longRest. That leaves it a tenth of a
-	// core, so that the models fall behind before saving does.
-	longRest = 30 * time.Millisecond
+	// The predictor works for workSlice, and then rests while requests are waiting for a processor or for the disk.
+	// It rests for at most longestRest, which leaves it a tenth of a core, so the models fall behind before saving does.
+	workSlice   = 2 * time.Millisecond
+	shortRest   = 500 * time.Microsecond
+	longestRest = 20 * time.Millisecond
+	// crowded is how many goroutines must be waiting for a processor. A few always are.
+	crowded = 8
 
 	// sweepEvery is how often memory is freed. It only needs to be short beside [Limits.Idle].
 	sweepEvery = 2 * time.Second
@@ -26,21 +27,25 @@ type job struct {
 	subject     *subject
 	participant experiment.Participant
 	entries     []experiment.Entry
+	// share is the memory beyond which their particles are packed.
+	share int
 }
 
 // predictAll updates the models of one queued participant after another, until ctx ends.
 func (e *Engine) predictAll(ctx context.Context) {
 	sweeps := time.NewTicker(min(sweepEvery, e.limits.Idle))
 	defer sweeps.Stop()
-	rested := time.Now()
+	rested, runnable := time.Now(), []metrics.Sample{{Name: "/sched/goroutines/runnable:goroutines"}}
 	restIfDue := func() {
-		if time.Since(rested) > workSlice {
-			time.Sleep(shortRest)
-			if e.db.Straining() {
-				time.Sleep(longRest)
-			}
-			rested = time.Now()
+		if time.Since(rested) < workSlice {
+			return
 		}
+		for until, busy := time.Now().Add(longestRest), true; busy && time.Now().Before(until); {
+			time.Sleep(shortRest)
+			metrics.Read(runnable)
+			busy = runnable[0].Value.Uint64() >= crowded || e.db.Straining()
+		}
+		rested = time.Now()
 	}
 	for {
 		if j, ok := e.take(); ok {
@@ -74,7 +79,7 @@ func (e *Engine) take() (job, bool) {
 		}
 		s := (*from)[0]
 		(*from)[0], *from = nil, (*from)[1:]
-		j := job{s, s.participant, s.inbox}
+		j := job{subject: s, participant: s.participant, entries: s.inbox}
 		e.entries, s.inbox = e.entries-len(s.inbox), nil
 		switch {
 		case s.dropped:
@@ -82,7 +87,7 @@ func (e *Engine) take() (job, bool) {
 			e.waiting = append(e.waiting, s)
 		default:
 			e.currentDue, s.due = s.due, time.Time{}
-			s.packed = s.packed || e.bytes > e.limits.LaneBytes/2
+			j.share = e.limits.LaneBytes / 2 / len(e.subjects)
 			return j, true
 		}
 	}
@@ -106,12 +111,10 @@ func (e *Engine) predict(ctx context.Context, j job, restIfDue func()) {
 		}
 		follow(log)
 	}
-	for _, p := range f.tasks {
-		if s.packed && p.Tracker != nil {
-			p.Tracker.Pack()
-		}
+	if s.packed = s.packed || f.bytes() > j.share; s.packed {
+		f.pack()
 	}
-	leader, bytes := f.summary()
+	leader, bytes := f.leader(), f.bytes()
 
 	e.mu.Lock()
 	defer e.mu.Unlock()
