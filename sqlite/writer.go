@@ -31,8 +31,8 @@ type writer struct {
 	conn      *sql.Conn
 	tx        *statements
 	straining atomic.Bool
-	busy      bool  // whether the last group had several jobs
-	nextCut   int64 // the size of log at which boundLog tries again
+	usualSize float64 // a moving average of the number of jobs in a group
+	nextCut   int64   // the size of log at which boundLog tries again
 
 	mu      sync.RWMutex // held for writing to close jobs
 	closed  bool
@@ -50,7 +50,7 @@ type job struct {
 }
 
 func startWriter(db *DB) (*writer, error) {
-	pool, err := connect(db.path, fmt.Sprintf("%s&_pragma=journal_size_limit(%d)&_pragma=wal_autocheckpoint(4000)", writing, logBytes))
+	pool, err := connect(db.path, fmt.Sprintf("%s&_pragma=journal_size_limit(%d)", writing, logBytes))
 	if err != nil {
 		return nil, err
 	}
@@ -135,9 +135,10 @@ func (w *writer) loop() {
 }
 
 // gather returns the next group. Under load it waits while jobs keep arriving,
-// because a commit costs as much processor time as ten jobs.
+// because a commit costs as much processor time as ten jobs. Load is judged over many groups: with
+// processors scarce, each job wakes the writer before the next can arrive, so one small group would beget another.
 func (w *writer) gather(first job) []job {
-	if w.busy || len(w.jobs) > 0 {
+	if w.usualSize > 1.05 || len(w.jobs) > 0 {
 		for queued, until := -1, time.Now().Add(maxGather); queued < len(w.jobs) && len(w.jobs) < maxGroup/2 && time.Now().Before(until); {
 			queued = len(w.jobs)
 			time.Sleep(gatherPause)
@@ -147,7 +148,7 @@ func (w *writer) gather(first job) []job {
 	for len(group) < maxGroup && len(w.jobs) > 0 {
 		group = append(group, <-w.jobs)
 	}
-	w.busy = len(group) > 1
+	w.usualSize += (float64(len(group)) - w.usualSize) / 10
 	return group
 }
 

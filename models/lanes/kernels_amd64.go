@@ -154,6 +154,21 @@ func Log(dst, a []float64)
 //go:noescape
 func Logistic(dst, a []float64, k float64)
 
+// Pack sets dst to pack(a, b). That is the upper 32 bits of each, rounded, side by side in the bits of one number.
+//
+//go:noescape
+func Pack(dst, a, b []float64)
+
+// First sets dst to first(a). That is the first of the two numbers that [Pack] has joined.
+//
+//go:noescape
+func First(dst, a []float64)
+
+// Second sets dst to second(a). That is the second of the two numbers that [Pack] has joined.
+//
+//go:noescape
+func Second(dst, a []float64)
+
 // NormalCDF sets dst to phi(a). That is the standard normal distribution function, to within 1e-15.
 //
 //go:noescape
@@ -219,6 +234,9 @@ var _ = [...]any{
 	goExp,
 	goLog,
 	goLogistic,
+	goPack,
+	goFirst,
+	goSecond,
 	goNormalCDF,
 	goSum,
 	goDot,

@@ -3376,6 +3376,273 @@ avx2vector:
 portable:
 	JMP ·goLogistic(SB)
 
+// func Pack(dst []float64, a []float64, b []float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV
+TEXT ·Pack(SB), NOSPLIT, $0-72
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    a_len+32(FP), BX
+	MOVQ    b_base+48(FP), SI
+	MOVQ    b_len+56(FP), DI
+	MOVQ    CX, R8
+	CMPQ    BX, R8
+	CMOVQLT BX, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	TESTQ   R8, R8
+	JLE     portable
+	MOVQ    CX, R9
+
+divide:
+	SUBQ R8, R9
+	JGT  divide
+	JNE  portable
+	SUBQ R8, BX
+	JZ   checkeda
+	ADDQ R8, BX
+	CMPQ BX, CX
+	JNE  portable
+	MOVQ R8, BX
+
+checkeda:
+	SUBQ R8, DI
+	JZ   checkedb
+	ADDQ R8, DI
+	CMPQ DI, CX
+	JNE  portable
+	MOVQ R8, DI
+
+checkedb:
+	TESTQ        R8, R8
+	JLE          portable
+	TESTQ        $0x00000007, R8
+	JNZ          portable
+	CMPB         ·path+0(SB), $0x01
+	JB           portable
+	JE           avx2
+	VBROADCASTSD c0000000080000000<>+0(SB), Z0
+	VBROADCASTSD cffffffff00000000<>+0(SB), Z1
+
+avx512row:
+	XORL R9, R9
+
+avx512vector:
+	VMOVUPD (DX)(R9*8), Z2
+	VMOVUPD (SI)(R9*8), Z3
+	VPADDQ  Z0, Z2, Z2
+	VANDPD  Z1, Z2, Z2
+	VPADDQ  Z0, Z3, Z3
+	VPSRLQ  $0x20, Z3, Z3
+	VORPD   Z3, Z2, Z2
+	VMOVUPD Z2, (AX)(R9*8)
+	ADDQ    $0x08, R9
+	CMPQ    R9, R8
+	JLT     avx512vector
+	LEAQ    (DX)(BX*8), DX
+	LEAQ    (SI)(DI*8), SI
+	LEAQ    (AX)(R8*8), AX
+	SUBQ    R8, CX
+	JGT     avx512row
+	VZEROUPPER
+	RET
+
+avx2:
+avx2row:
+	XORL R9, R9
+
+avx2vector:
+	VMOVUPD      (DX)(R9*8), Y0
+	VMOVUPD      32(DX)(R9*8), Y1
+	VMOVUPD      (SI)(R9*8), Y2
+	VMOVUPD      32(SI)(R9*8), Y3
+	VBROADCASTSD c0000000080000000<>+0(SB), Y4
+	VPADDQ       Y4, Y0, Y0
+	VPADDQ       Y4, Y1, Y1
+	VBROADCASTSD cffffffff00000000<>+0(SB), Y4
+	VANDPD       Y4, Y0, Y0
+	VANDPD       Y4, Y1, Y1
+	VBROADCASTSD c0000000080000000<>+0(SB), Y4
+	VPADDQ       Y4, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPSRLQ       $0x20, Y2, Y2
+	VPSRLQ       $0x20, Y3, Y3
+	VORPD        Y2, Y0, Y0
+	VORPD        Y3, Y1, Y1
+	VMOVUPD      Y0, (AX)(R9*8)
+	VMOVUPD      Y1, 32(AX)(R9*8)
+	ADDQ         $0x08, R9
+	CMPQ         R9, R8
+	JLT          avx2vector
+	LEAQ         (DX)(BX*8), DX
+	LEAQ         (SI)(DI*8), SI
+	LEAQ         (AX)(R8*8), AX
+	SUBQ         R8, CX
+	JGT          avx2row
+	VZEROUPPER
+	RET
+
+portable:
+	JMP ·goPack(SB)
+
+DATA c0000000080000000<>+0(SB)/8, $0x0000000080000000
+GLOBL c0000000080000000<>(SB), RODATA|NOPTR, $8
+
+DATA cffffffff00000000<>+0(SB)/8, $0xffffffff00000000
+GLOBL cffffffff00000000<>(SB), RODATA|NOPTR, $8
+
+// func First(dst []float64, a []float64)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·First(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    a_len+32(FP), BX
+	MOVQ    CX, SI
+	CMPQ    BX, SI
+	CMOVQLT BX, SI
+	TESTQ   SI, SI
+	JLE     portable
+	MOVQ    CX, DI
+
+divide:
+	SUBQ SI, DI
+	JGT  divide
+	JNE  portable
+	SUBQ SI, BX
+	JZ   checkeda
+	ADDQ SI, BX
+	CMPQ BX, CX
+	JNE  portable
+	MOVQ SI, BX
+
+checkeda:
+	TESTQ        SI, SI
+	JLE          portable
+	TESTQ        $0x00000007, SI
+	JNZ          portable
+	CMPB         ·path+0(SB), $0x01
+	JB           portable
+	JE           avx2
+	VBROADCASTSD cffffffff00000000<>+0(SB), Z0
+
+avx512row:
+	XORL DI, DI
+
+avx512vector:
+	VMOVUPD (DX)(DI*8), Z1
+	VANDPD  Z0, Z1, Z1
+	VMOVUPD Z1, (AX)(DI*8)
+	ADDQ    $0x08, DI
+	CMPQ    DI, SI
+	JLT     avx512vector
+	LEAQ    (DX)(BX*8), DX
+	LEAQ    (AX)(SI*8), AX
+	SUBQ    SI, CX
+	JGT     avx512row
+	VZEROUPPER
+	RET
+
+avx2:
+avx2row:
+	XORL DI, DI
+
+avx2vector:
+	VMOVUPD      (DX)(DI*8), Y0
+	VMOVUPD      32(DX)(DI*8), Y1
+	VBROADCASTSD cffffffff00000000<>+0(SB), Y2
+	VANDPD       Y2, Y0, Y0
+	VANDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, (AX)(DI*8)
+	VMOVUPD      Y1, 32(AX)(DI*8)
+	ADDQ         $0x08, DI
+	CMPQ         DI, SI
+	JLT          avx2vector
+	LEAQ         (DX)(BX*8), DX
+	LEAQ         (AX)(SI*8), AX
+	SUBQ         SI, CX
+	JGT          avx2row
+	VZEROUPPER
+	RET
+
+portable:
+	JMP ·goFirst(SB)
+
+// func Second(dst []float64, a []float64)
+// Requires: AVX, AVX2, AVX512F, CMOV
+TEXT ·Second(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    a_len+32(FP), BX
+	MOVQ    CX, SI
+	CMPQ    BX, SI
+	CMOVQLT BX, SI
+	TESTQ   SI, SI
+	JLE     portable
+	MOVQ    CX, DI
+
+divide:
+	SUBQ SI, DI
+	JGT  divide
+	JNE  portable
+	SUBQ SI, BX
+	JZ   checkeda
+	ADDQ SI, BX
+	CMPQ BX, CX
+	JNE  portable
+	MOVQ SI, BX
+
+checkeda:
+	TESTQ SI, SI
+	JLE   portable
+	TESTQ $0x00000007, SI
+	JNZ   portable
+	CMPB  ·path+0(SB), $0x01
+	JB    portable
+	JE    avx2
+
+avx512row:
+	XORL DI, DI
+
+avx512vector:
+	VMOVUPD (DX)(DI*8), Z0
+	VPSLLQ  $0x20, Z0, Z0
+	VMOVUPD Z0, (AX)(DI*8)
+	ADDQ    $0x08, DI
+	CMPQ    DI, SI
+	JLT     avx512vector
+	LEAQ    (DX)(BX*8), DX
+	LEAQ    (AX)(SI*8), AX
+	SUBQ    SI, CX
+	JGT     avx512row
+	VZEROUPPER
+	RET
+
+avx2:
+avx2row:
+	XORL DI, DI
+
+avx2vector:
+	VMOVUPD (DX)(DI*8), Y0
+	VMOVUPD 32(DX)(DI*8), Y1
+	VPSLLQ  $0x20, Y0, Y0
+	VPSLLQ  $0x20, Y1, Y1
+	VMOVUPD Y0, (AX)(DI*8)
+	VMOVUPD Y1, 32(AX)(DI*8)
+	ADDQ    $0x08, DI
+	CMPQ    DI, SI
+	JLT     avx2vector
+	LEAQ    (DX)(BX*8), DX
+	LEAQ    (AX)(SI*8), AX
+	SUBQ    SI, CX
+	JGT     avx2row
+	VZEROUPPER
+	RET
+
+portable:
+	JMP ·goSecond(SB)
+
 // func NormalCDF(dst []float64, a []float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3
 TEXT ·NormalCDF(SB), NOSPLIT, $0-48

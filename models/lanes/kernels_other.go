@@ -94,6 +94,15 @@ func Log(dst, a []float64) { goLog(dst, a) }
 // Logistic sets dst to 1 / (1 + exp(a*(0-k))).
 func Logistic(dst, a []float64, k float64) { goLogistic(dst, a, k) }
 
+// Pack sets dst to pack(a, b). That is the upper 32 bits of each, rounded, side by side in the bits of one number.
+func Pack(dst, a, b []float64) { goPack(dst, a, b) }
+
+// First sets dst to first(a). That is the first of the two numbers that [Pack] has joined.
+func First(dst, a []float64) { goFirst(dst, a) }
+
+// Second sets dst to second(a). That is the second of the two numbers that [Pack] has joined.
+func Second(dst, a []float64) { goSecond(dst, a) }
+
 // NormalCDF sets dst to phi(a). That is the standard normal distribution function, to within 1e-15.
 func NormalCDF(dst, a []float64) { goNormalCDF(dst, a) }
 

@@ -604,6 +604,68 @@ func goSqrt(dst, a []float64) {
 	}
 }
 
+func goPack(dst, a, b []float64) {
+	total, n := len(dst), min(len(dst), len(a), len(b))
+	for at := 0; at < total; at += n {
+		dst := dst[at:][:n]
+		a := piece(a, at, n, total)
+		b := piece(b, at, n, total)
+		for i := 0; i < n; i += Width {
+			dst := (*[Width]float64)(dst[i : i+Width])
+			a := (*[Width]float64)(a[i : i+Width])
+			b := (*[Width]float64)(b[i : i+Width])
+			dst[0] = pack(a[0], b[0])
+			dst[1] = pack(a[1], b[1])
+			dst[2] = pack(a[2], b[2])
+			dst[3] = pack(a[3], b[3])
+			dst[4] = pack(a[4], b[4])
+			dst[5] = pack(a[5], b[5])
+			dst[6] = pack(a[6], b[6])
+			dst[7] = pack(a[7], b[7])
+		}
+	}
+}
+
+func goFirst(dst, a []float64) {
+	total, n := len(dst), min(len(dst), len(a))
+	for at := 0; at < total; at += n {
+		dst := dst[at:][:n]
+		a := piece(a, at, n, total)
+		for i := 0; i < n; i += Width {
+			dst := (*[Width]float64)(dst[i : i+Width])
+			a := (*[Width]float64)(a[i : i+Width])
+			dst[0] = first(a[0])
+			dst[1] = first(a[1])
+			dst[2] = first(a[2])
+			dst[3] = first(a[3])
+			dst[4] = first(a[4])
+			dst[5] = first(a[5])
+			dst[6] = first(a[6])
+			dst[7] = first(a[7])
+		}
+	}
+}
+
+func goSecond(dst, a []float64) {
+	total, n := len(dst), min(len(dst), len(a))
+	for at := 0; at < total; at += n {
+		dst := dst[at:][:n]
+		a := piece(a, at, n, total)
+		for i := 0; i < n; i += Width {
+			dst := (*[Width]float64)(dst[i : i+Width])
+			a := (*[Width]float64)(a[i : i+Width])
+			dst[0] = second(a[0])
+			dst[1] = second(a[1])
+			dst[2] = second(a[2])
+			dst[3] = second(a[3])
+			dst[4] = second(a[4])
+			dst[5] = second(a[5])
+			dst[6] = second(a[6])
+			dst[7] = second(a[7])
+		}
+	}
+}
+
 func goNormalCDF(dst, a []float64) {
 	total, n := len(dst), min(len(dst), len(a))
 	for at := 0; at < total; at += n {

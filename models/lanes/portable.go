@@ -19,6 +19,15 @@ func sqrt(a float64) float64  { return math.Sqrt(a) }
 func floor(a float64) float64 { return math.Floor(a) }
 func phi(a float64) float64   { return 0.5 * math.Erfc(-a/math.Sqrt2) }
 
+const upperHalf = math.MaxUint32 << 32
+
+func pack(a, b float64) float64 {
+	return math.Float64frombits((math.Float64bits(a)+1<<31)&upperHalf | (math.Float64bits(b)+1<<31)>>32)
+}
+
+func first(a float64) float64  { return math.Float64frombits(math.Float64bits(a) & upperHalf) }
+func second(a float64) float64 { return math.Float64frombits(math.Float64bits(a) << 32) }
+
 // lesser and greater pass on a NaN in a but not in b, as the vector instructions do.
 func lesser(a, b float64) float64 {
 	if b < a {

@@ -1,8 +1,9 @@
 package live
 
 import (
-	"math"
 	"slices"
+
+	"github.com/exp-runner/exp/models/lanes"
 )
 
 // Pack halves the memory of the particles until they are next used, by keeping six significant digits
@@ -35,28 +36,21 @@ func (p *Predictor) unpacked() *particles {
 	return c
 }
 
-// pack rounds each number to its upper 32 bits, and joins those of the two halves of the values, whose count
-// is a multiple of the lanes and so even. Unlike a float32, that keeps the whole range, which small probabilities need.
-func pack(dst []uint64, values []float64) []uint64 {
+// pack joins the two halves of the values. Unlike a float32, that keeps the whole range, which small
+// probabilities need. Particles come in multiples of 16, so each half is a whole number of vectors.
+func pack(dst, values []float64) []float64 {
 	n := len(values) / 2
 	if cap(dst) < n {
-		dst = make([]uint64, n)
+		dst = make([]float64, n)
 	}
-	dst, front, back := dst[:n], values[:n], values[n:][:n]
-	for i := range dst {
-		dst[i] = (math.Float64bits(front[i])+1<<31)&upperHalf | (math.Float64bits(back[i])+1<<31)>>32
-	}
-	return dst
+	lanes.Pack(dst[:n], values[:n], values[n:])
+	return dst[:n]
 }
 
-const upperHalf = math.MaxUint32 << 32
-
-func unpack(dst []float64, packed []uint64) []float64 {
+func unpack(dst, packed []float64) []float64 {
 	n := len(packed)
 	dst = slices.Grow(dst[:0], 2*n)[:2*n]
-	front, back := dst[:n], dst[n:][:n]
-	for i, v := range packed {
-		front[i], back[i] = math.Float64frombits(v&upperHalf), math.Float64frombits(v<<32)
-	}
+	lanes.First(dst[:n], packed)
+	lanes.Second(dst[n:], packed)
 	return dst
 }

@@ -27,7 +27,7 @@ type particles struct {
 	logMass float64
 	// While the particles are packed, these stand in for the state's rows and the points.
 	packed                   bool
-	packedRows, packedPoints []uint64
+	packedRows, packedPoints []float64
 }
 
 func (c *particles) estimates(m *models.Model) []posterior.Estimate {

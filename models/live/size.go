@@ -8,7 +8,7 @@ func (t *Tracker) Bytes() int {
 	}
 	for _, p := range t.Predictors {
 		if c := p.particles; c != p.prior.particles {
-			bytes += c.state.Bytes() + 8*(cap(c.points)+cap(c.weights)) + 8*(cap(c.packedRows)+cap(c.packedPoints))
+			bytes += c.state.Bytes() + 8*(cap(c.points)+cap(c.weights)+cap(c.packedRows)+cap(c.packedPoints))
 		}
 	}
 	return bytes

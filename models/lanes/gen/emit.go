@@ -164,10 +164,10 @@ func (u *unit) emit(n *node, part int) reg.VecVirtual {
 	switch n.op {
 	case "sqrt":
 		return u.apply(build.VSQRTPD, a[0])
-	case "shl52":
-		return u.apply(build.VPSLLQ, operand.U8(52), a[0])
-	case "shr52":
-		return u.apply(build.VPSRLQ, operand.U8(52), a[0])
+	case "shl32", "shl52":
+		return u.apply(build.VPSLLQ, shifts[n.op], a[0])
+	case "shr32", "shr52":
+		return u.apply(build.VPSRLQ, shifts[n.op], a[0])
 	case "fma", "fnma":
 		if n.op == "fma" && u.spent(n.args[0], part) {
 			build.VFMADD213PD(a[2], a[1], a[0])
@@ -203,3 +203,5 @@ func (u *unit) emit(n *node, part int) reg.VecVirtual {
 	}
 	return u.apply(binary[n.op], a[1], a[0])
 }
+
+var shifts = map[string]operand.U8{"shl32": 32, "shr32": 32, "shl52": 52, "shr52": 52}

@@ -54,6 +54,8 @@ func pick(condition, yes, no *node) *node {
 	return op("ifequal", condition, number(0), no, yes)
 }
 
+var upperHalf = bits(math.MaxUint32 << 32)
+
 func abs(a *node) *node { return op("and", a, bits(1<<63-1)) }
 
 // polynomial evaluates its terms in pairs, which halves the chain of dependent operations.
@@ -155,6 +157,12 @@ func convert(e ast.Expr) *node {
 			return op("ifatmost", convert(e.Args[1]), a, number(1), number(0))
 		case "sign":
 			return ifLess(convert(e.Args[1]), abs(a), op("or", op("and", a, bits(1<<63)), number(1)), number(0))
+		case "pack":
+			return op("or", op("and", op("iadd", a, bits(1<<31)), upperHalf), op("shr32", op("iadd", convert(e.Args[1]), bits(1<<31))))
+		case "first":
+			return op("and", a, upperHalf)
+		case "second":
+			return op("shl32", a)
 		case "above":
 			return ifLess(convert(e.Args[1]), a, number(1), number(0))
 		}

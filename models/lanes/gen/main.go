@@ -55,6 +55,9 @@ var kernels = []kernel{
 	{name: "Exp", rows: "a", formula: "exp(a)", manual: true, note: "Results below 1e-307 may be 0, and those above 1e308 infinite."},
 	{name: "Log", rows: "a", formula: "log(a)", manual: true, note: "Subnormal numbers count as 0."},
 	{name: "Logistic", rows: "a", numbers: "k", formula: "1 / (1 + exp(a*(0-k)))", manual: true},
+	{name: "Pack", rows: "ab", formula: "pack(a, b)", note: "That is the upper 32 bits of each, rounded, side by side in the bits of one number."},
+	{name: "First", rows: "a", formula: "first(a)", note: "That is the first of the two numbers that [Pack] has joined."},
+	{name: "Second", rows: "a", formula: "second(a)", note: "That is the second of the two numbers that [Pack] has joined."},
 	{name: "NormalCDF", rows: "a", formula: "phi(a)", note: "That is the standard normal distribution function, to within 1e-15."},
 }
 
