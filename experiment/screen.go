@@ -53,7 +53,8 @@ type Screen struct {
 	ShowsTotal, ResetsTotal bool
 
 	// Shared says that all participants have this very screen, so that it counts towards nobody's memory.
-	Shared bool
+	// SharedTrial says the same of its Trial alone.
+	Shared, SharedTrial bool
 
 	// Trial is the template of the screen's row in the trial table, without the block, trial number,
 	// choice and reward. It is nil for pages, may be shared, and never reaches a person's browser.

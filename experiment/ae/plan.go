@@ -233,7 +233,7 @@ func (b *block) options(c cell, swapped int) []experiment.Option {
 func (b *block) screen(stage experiment.Stage, c cell, swapped int) *experiment.Screen {
 	screen := &experiment.Screen{
 		Kind: experiment.Choice, Text: b.prompt, Picture: b.aliens[c.stimulus], Options: b.options(c, swapped),
-		FixationMS: b.task.FixationMS, DeadlineMS: b.deadlineMS, Trial: meaning{b.condition, stage, c, swapped}.trial(),
+		FixationMS: b.task.FixationMS, DeadlineMS: b.deadlineMS, Trial: meaning{b.condition, stage, c, swapped}.trial(), SharedTrial: true,
 	}
 	if stage != experiment.Test {
 		screen.FeedbackMS = b.task.FeedbackMS

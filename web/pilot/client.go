@@ -1,13 +1,11 @@
 package pilot
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"sync"
 	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -65,8 +63,6 @@ func (s *screen) open() error {
 // trusting skips a slow check that the server's own JSON does not need.
 var trusting = jsontext.AllowDuplicateNames(true)
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
 // call posts a request until it is answered or refused for good.
 func (c *client) call(ctx context.Context, path string, request any) (*reply, error) {
 	body, err := json.Marshal(request)
@@ -90,13 +86,11 @@ func (c *client) call(ctx context.Context, path string, request any) (*reply, er
 }
 
 func (c *client) try(ctx context.Context, path string, body []byte) (state *reply, again bool, err error) {
-	text := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(text)
-	text.Reset()
-	status, err := c.post(ctx, path, body, text)
+	status, text, err := c.post(ctx, path, body)
 	if err != nil {
 		return nil, true, fmt.Errorf("cannot reach %s: %w", c.url+path, err)
 	}
+	defer buffers.Put(text)
 	if status == http.StatusOK {
 		state = new(reply)
 		return state, true, jsonv2.Unmarshal(text.Bytes(), state, trusting)

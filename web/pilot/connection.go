@@ -11,12 +11,13 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"sync"
 	"time"
 )
 
-// carrier posts JSON to a path below the server's address. It adds the answer's body to reply, and returns its status.
+// carrier posts JSON to a path below the server's address. The reply is one of the [buffers].
 type carrier interface {
-	post(ctx context.Context, path string, body []byte, reply *bytes.Buffer) (status int, err error)
+	post(ctx context.Context, path string, body []byte) (status int, reply *bytes.Buffer, err error)
 }
 
 // transport carries requests with an [http.RoundTripper].
@@ -25,17 +26,25 @@ type transport struct {
 	server *url.URL
 }
 
-func (t transport) post(ctx context.Context, path string, body []byte, reply *bytes.Buffer) (int, error) {
+func (t transport) post(ctx context.Context, path string, body []byte) (int, *bytes.Buffer, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, t.server.String()+path, bytes.NewReader(body))
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	response, err := t.RoundTrip(request)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
-	_, err = reply.ReadFrom(response.Body)
-	return response.StatusCode, errors.Join(err, response.Body.Close())
+	return read(response)
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func read(response *http.Response) (status int, body *bytes.Buffer, err error) {
+	body = buffers.Get().(*bytes.Buffer)
+	body.Reset()
+	_, err = body.ReadFrom(response.Body)
+	return response.StatusCode, body, errors.Join(err, response.Body.Close())
 }
 
 // connection is one robot's own connection, as each browser has one. It carries one request at a time, on the
@@ -48,10 +57,10 @@ type connection struct {
 	keep func() bool
 }
 
-func (c *connection) post(ctx context.Context, path string, body []byte, reply *bytes.Buffer) (status int, err error) {
+func (c *connection) post(ctx context.Context, path string, body []byte) (status int, reply *bytes.Buffer, err error) {
 	if c.conn == nil {
 		if err := c.dial(ctx); err != nil {
-			return 0, err
+			return 0, nil, err
 		}
 	}
 	defer func() {
@@ -60,21 +69,20 @@ func (c *connection) post(ctx context.Context, path string, body []byte, reply *
 		}
 	}()
 	if err := c.conn.SetDeadline(time.Now().Add(requestTimeout)); err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	const layout = "POST %s%s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
 	if _, err := fmt.Fprintf(c.conn, layout, c.server.EscapedPath(), path, c.server.Host, len(body), body); err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	response, err := http.ReadResponse(c.reader, nil)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
-	_, err = reply.ReadFrom(response.Body)
-	if err = errors.Join(err, response.Body.Close()); response.Close {
-		c.hangUp()
+	if response.Close {
+		defer c.hangUp()
 	}
-	return response.StatusCode, err
+	return read(response)
 }
 
 func (c *connection) dial(ctx context.Context) error {

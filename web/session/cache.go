@@ -10,7 +10,7 @@ import (
 
 // The memory for cached runs, and the part of it for those without an answer, which anyone can
 // make by entering. A run that does not fit is rebuilt from the log for each request.
-const cacheBytes, unansweredBytes = 384 << 20, 32 << 20
+const cacheBytes, unansweredBytes = 576 << 20, 32 << 20
 
 // session is one participant's cached run. Its lock puts their requests in order.
 type session struct {

@@ -38,14 +38,16 @@ type Hub struct {
 	// Verify, if set before the hub is used, asks the visitor's platform about them. It may refuse them, or note the answer.
 	Verify func(context.Context, *experiment.Admission) error
 
-	db      *sqlite.DB
-	changed func(Change)
-	started time.Time
-	entries *rate.Limiter
-	cache   *cache
+	db                 *sqlite.DB
+	changed            func(Change)
+	started            time.Time
+	entries, handOvers *rate.Limiter
+	cache              *cache
 	// Newcomers take turns to be stored and then to get their plans. Requests whose run must
 	// be rebuilt have a gate of their own, so that newcomers cannot hold up those who return.
 	admitting, entering, returning gate
+	// Judging a run reads its whole log. One at a time leaves a processor to those who play on.
+	concluding gate
 }
 
 // NewHub returns a hub that calls changed after each entry, stored response and
@@ -54,6 +56,7 @@ func NewHub(db *sqlite.DB, changed func(Change)) *Hub {
 	return &Hub{
 		db: db, changed: changed, started: db.Now(), entries: rate.NewLimiter(entriesPerSecond, entryBurst),
 		cache: newCache(), admitting: make(gate, gateWidth), entering: make(gate, gateWidth), returning: make(gate, gateWidth),
+		concluding: make(gate, 1), handOvers: rate.NewLimiter(stepsPerSecond, stepBurst),
 	}
 }
 

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/exp-runner/exp/experiment"
 	"github.com/exp-runner/exp/web/markdown"
@@ -28,8 +29,26 @@ func (h *Hub) state(ctx context.Context, s *session, request *wire.Sync) (state 
 	if request.Have == 0 && !robot {
 		state.From = first + firstOfPages(steps, state.From-first)
 	}
-	state.Steps, state.Screens = handOver(steps[state.From-first:], robot)
+	state.Steps, state.Screens = handOver(h.ration(steps[state.From-first:], state.From-state.Next), robot)
 	return state, nil
+}
+
+// When hundreds pass a quiz in one second, sending each their whole plan would delay everyone's answers. Beyond
+// stepsPerSecond, a player is only kept up to lead steps ahead, and the rest follows with a later reply.
+const (
+	stepsPerSecond, stepBurst = 100_000, 50_000
+	lead                      = 32
+)
+
+// ration returns those of the steps that a player lacks which it gets now, given how many unanswered ones it holds.
+func (h *Hub) ration(lacking []experiment.Step, held int) []experiment.Step {
+	switch {
+	case len(lacking) <= 3*lead || h.handOvers.AllowN(time.Now(), min(len(lacking), stepBurst)):
+		return lacking
+	case held >= lead/2:
+		return nil
+	}
+	return lacking[:min(lead-held, len(lacking))]
 }
 
 func settings(study *experiment.Study, p *experiment.Participant) *wire.Settings {
@@ -58,7 +77,7 @@ func handOver(steps []experiment.Step, robot bool) ([][]int, []wire.Screen) {
 		width = 4
 	}
 	rows, numbers := make([][]int, len(steps)), make([]int, width*len(steps))
-	table := screenTable{robot: robot, byShowing: map[showing]int{}, byLook: map[look]int{}}
+	table := screenTable{robot: robot, byShowing: make(map[showing]int, min(len(steps)/4, 128)), byLook: map[look]int{}}
 	for i, step := range steps {
 		rows[i] = numbers[i*width:][:width]
 		copy(rows[i], []int{table.index(step), int(step.Progress), int(step.Block), int(step.Number)})
@@ -83,7 +102,7 @@ func screen(s experiment.Step, robot bool) wire.Screen {
 		Gap: s.GapMS, Respond: s.RespondMS, Fixation: s.FixationMS, Deadline: s.DeadlineMS, Feedback: s.FeedbackMS,
 	}
 	if s.Trial == nil {
-		out.HTML = markdown.HTML(s.Text)
+		out.HTML = markdown.Page(s.Text)
 	} else {
 		out.Prompt = s.Text
 	}

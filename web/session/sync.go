@@ -185,6 +185,10 @@ func unseenCount(responses []experiment.Response, stored int) int {
 func (h *Hub) conclude(
 	ctx context.Context, study *experiment.Study, p *experiment.Participant, run *experiment.Run, fresh []experiment.Trial, timedOut bool, now time.Time,
 ) error {
+	if err := h.concluding.pass(ctx); err != nil {
+		return err
+	}
+	defer h.concluding.leave()
 	stored, err := h.db.Trials(ctx, p)
 	if err != nil {
 		return err
