@@ -43,10 +43,7 @@ func (e *Engine) giveWay(ctx context.Context, worked time.Duration) {
 	wait := min(worked*time.Duration(len(e.subjects))/halfSpeedPlayers, maxRest)
 	e.mu.Unlock()
 	for sleep(ctx, wait) {
-		e.mu.Lock()
-		lag := e.lag()
-		e.mu.Unlock()
-		if wait = tolerableLag; lag < tolerableLag && !e.db.Straining() {
+		if wait = tolerableLag; e.behind() < tolerableLag && !e.db.Straining() {
 			return
 		}
 	}

@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	// The predictor works for workSlice, and then rests while requests are waiting for a processor or for the disk.
-	// It rests for at most longestRest, which leaves it a tenth of a core, so the models fall behind before saving does.
-	workSlice   = 2 * time.Millisecond
+	// The predictor works for workSlice, and then rests while requests are waiting for the disk. Until it is
+	// patience behind, it also rests while they are waiting for a processor. Resting for longestRest
+	// leaves it a seventh of a core, so under overload the models fall behind before saving does.
+	workSlice   = 3 * time.Millisecond
+	patience    = 300 * time.Millisecond
 	shortRest   = 500 * time.Microsecond
 	longestRest = 20 * time.Millisecond
 	// crowded is how many goroutines must be waiting for a processor. A few always are.
@@ -43,7 +45,7 @@ func (e *Engine) predictAll(ctx context.Context) {
 		for until, busy := time.Now().Add(longestRest), true; busy && time.Now().Before(until); {
 			time.Sleep(shortRest)
 			metrics.Read(runnable)
-			busy = runnable[0].Value.Uint64() >= crowded || e.db.Straining()
+			busy = e.db.Straining() || runnable[0].Value.Uint64() >= crowded && e.behind() < patience
 		}
 		rested = time.Now()
 	}

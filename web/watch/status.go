@@ -37,6 +37,13 @@ func (e *Engine) Status(ctx context.Context) (Status, error) {
 	return status, err
 }
 
+// behind is [Engine.lag] for callers without the lock.
+func (e *Engine) behind() time.Duration {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.lag()
+}
+
 // lag returns the longest wait among those who wait for the processor and not for memory.
 func (e *Engine) lag() time.Duration {
 	if e.currentDue.IsZero() {
