@@ -110,15 +110,5 @@ func TestLatentCausesMatchAPlainEvaluationOnALongBlock(t *testing.T) {
 			batch.Load(&state)
 		}
 	}
-	for i := range want {
-		if math.Abs(want[i]-got[i]) > 1e-9 {
-			t.Log(i, want[i], got[i], batch.Param(0)[i], batch.Param(1)[i], batch.Param(2)[i])
-		}
-	}
-	for i := range want {
-		if math.Abs(want[i]-got[i]) > 1e-9 {
-			t.Log(i, want[i], got[i], batch.Param(0)[i], batch.Param(1)[i], batch.Param(2)[i])
-		}
-	}
 	require.InDeltaSlice(t, want, got, 1e-8)
 }
