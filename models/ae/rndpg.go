@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/exp-runner/exp/models"
 	"github.com/exp-runner/exp/models/lanes"
 )
@@ -17,36 +19,73 @@ const draws = 50
 type rndpg struct {
 	*cpg
 	lambda []float64
-	source *rand.PCG
-	rng    *rand.Rand
+	// noise remembers the draws of each block and trial number, since a fit goes through them thousands of times.
+	noise map[[2]int32]*noise
 	// Over the draws, total sums ψ(z|s) and expected sums ψ(z|s)·π(a).
 	total, expected, noisy []float64
+	// plain is ψ(z|s) without noise, and share is 1 over the sum of noisy.
+	plain, share, ones []float64
 }
+
+// noise holds a trial's standard normal draws. A softmax ignores a common shift, so each has its largest subtracted.
+type noise [draws][Latents]float64
+
+// rememberedTrials bounds the memory for noise, at 3 MB a batch.
+const rememberedTrials = 2000
 
 func newRNDPG(mem *models.Memory) models.Learner {
-	source := &rand.PCG{}
-	return &rndpg{
-		cpg: makeCPG(mem), lambda: mem.Param("lambda"), source: source, rng: rand.New(source),
+	l := &rndpg{
+		cpg: makeCPG(mem), lambda: mem.Param("lambda"), noise: map[[2]int32]*noise{},
 		total: mem.Scratch(Latents), expected: mem.Scratch(Latents), noisy: mem.Scratch(Latents),
+		plain: mem.Scratch(Latents), share: mem.Scratch(1), ones: mem.Scratch(1),
 	}
+	lanes.Fill(l.ones, 1)
+	return l
 }
 
+func (l *rndpg) noiseOf(t *models.Trial) *noise {
+	key := [2]int32{t.Block, t.Number}
+	if n := l.noise[key]; n != nil {
+		return n
+	}
+	n, rng := new(noise), rand.New(rand.NewPCG(uint64(t.Block), uint64(t.Number)))
+	for i := range n {
+		for z := range Latents {
+			n[i][z] = rng.NormFloat64()
+		}
+		floats.AddConst(-floats.Max(n[i][:]), n[i][:])
+	}
+	// Only fitting comes back to a trial. A simulated participant has the narrowest batch, and thousands may play at once.
+	if l.Lanes > lanes.Width && len(l.noise) < rememberedTrials {
+		l.noise[key] = n
+	}
+	return n
+}
+
+// Predict uses that softmax(θ + noise) is ψ·exp(noise), normalised, which needs no exponential for the largest noise.
 func (l *rndpg) Predict(t *models.Trial, action int, p []float64) {
 	l.decode(t, action)
-	l.source.Seed(uint64(t.Block), uint64(t.Number))
-	logits := l.logitsOf(stimulusOf(t), l.step)
+	// The floor keeps the sum above 0. Only noise of more than 650 could lift it into view.
+	lanes.Clamp(l.plain, l.encode(stimulusOf(t)), 1e-300, 1)
 	// A logit sums one entry of θ per dimension.
 	sd := math.Sqrt(float64(l.coding.dims))
 	clear(l.total)
 	clear(l.expected)
-	for range draws {
-		for z := range Latents {
-			lanes.AddScaled(l.Row(l.noisy, z), l.Row(logits, z), l.lambda, sd*l.rng.NormFloat64())
+	noise := l.noiseOf(t)
+	for i := range noise {
+		for z, shift := range noise[i] {
+			if shift == 0 {
+				copy(l.Row(l.noisy, z), l.Row(l.plain, z))
+			} else {
+				lanes.MulExp(l.Row(l.noisy, z), l.Row(l.plain, z), l.lambda, sd*shift)
+			}
 		}
-		lanes.Softmax(l.noisy, l.noisy, l.Lanes)
-		lanes.Add(l.total, l.total, l.noisy)
+		lanes.Sum(l.share, l.noisy)
+		lanes.Div(l.share, l.ones, l.share)
+		lanes.MulAdd(l.total, l.noisy, l.share, l.total)
 		if t.Feedback {
 			lanes.Dot(l.mean, l.noisy, l.rho)
+			lanes.Mul3(l.mean, l.mean, l.share, l.share)
 			lanes.MulAdd(l.expected, l.noisy, l.mean, l.expected)
 		}
 	}

@@ -144,6 +144,11 @@ func Sqrt(dst, a []float64)
 //go:noescape
 func Exp(dst, a []float64)
 
+// MulExp sets dst to a * exp(b*k). Unlike in other kernels, dst must not overlap a.
+//
+//go:noescape
+func MulExp(dst, a, b []float64, k float64)
+
 // Log sets dst to log(a). Subnormal numbers count as 0.
 //
 //go:noescape
@@ -232,6 +237,7 @@ var _ = [...]any{
 	goAbs,
 	goSqrt,
 	goExp,
+	goMulExp,
 	goLog,
 	goLogistic,
 	goPack,

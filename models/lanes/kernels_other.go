@@ -88,6 +88,9 @@ func Sqrt(dst, a []float64) { goSqrt(dst, a) }
 // Exp sets dst to exp(a). Results below 1e-307 may be 0, and those above 1e308 infinite.
 func Exp(dst, a []float64) { goExp(dst, a) }
 
+// MulExp sets dst to a * exp(b*k). Unlike in other kernels, dst must not overlap a.
+func MulExp(dst, a, b []float64, k float64) { goMulExp(dst, a, b, k) }
+
 // Log sets dst to log(a). Subnormal numbers count as 0.
 func Log(dst, a []float64) { goLog(dst, a) }
 

@@ -178,3 +178,24 @@ func BenchmarkKernels(b *testing.B) {
 		})
 	}
 }
+
+func TestMulExp(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		a, b, got := random(1, 40, 2), random(2, 40, 30), Make(40)
+		MulExp(got, a, b, k)
+		for i := range got {
+			assert.InEpsilon(t, a[i]*math.Exp(b[i]*k), got[i], 1e-14)
+		}
+	})
+}
+
+func TestPackingKeepsSixDigitsOverTheWholeRange(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		a, b, packed, got := random(1, 40, 1e-290), random(2, 40, 1e290), Make(40), Make(40)
+		Pack(packed, a, b)
+		First(got, packed)
+		assert.InEpsilonSlice(t, a, got, 5e-7)
+		Second(got, packed)
+		assert.InEpsilonSlice(t, b, got, 5e-7)
+	})
+}

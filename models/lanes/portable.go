@@ -77,6 +77,12 @@ func pick(condition, yes, no float64) float64 {
 	return no
 }
 
+func goMulExp(dst, a, b []float64, k float64) {
+	goScale(dst, b, k)
+	goExp(dst, dst)
+	goMul(dst, dst, a)
+}
+
 func goExpSub(dst, a, b []float64) {
 	goSub(dst, a, b)
 	goExp(dst, dst)
