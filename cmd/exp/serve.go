@@ -69,7 +69,7 @@ func (f *serveFlags) serve(ctx context.Context, cat *catalog.Catalog, messages i
 		return err
 	}
 	// The live models make up most of a crowd's heap, and Go's default would double that.
-	defer allowGarbage(320<<20, 25)()
+	defer allowGarbage(288<<20, 25)()
 	var https *web.HTTPS
 	address := cmp.Or(f.listen, "127.0.0.1:8080")
 	if f.domain != "" {

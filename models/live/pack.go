@@ -40,7 +40,8 @@ func (p *Predictor) unpacked() *particles {
 // probabilities need. Particles come in multiples of 16, so each half is a whole number of vectors.
 func pack(dst, values []float64) []float64 {
 	n := len(values) / 2
-	if cap(dst) < n {
+	// A model's state can shrink from one block to the next.
+	if cap(dst) < n || cap(dst) > n*5/4 {
 		dst = make([]float64, n)
 	}
 	lanes.Pack(dst[:n], values[:n], values[n:])
