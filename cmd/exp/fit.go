@@ -63,6 +63,8 @@ The result depends on --seed, never on the number of cores.
 	flags.StringVar(&out, "out", "", "write to this `file` instead of standard output")
 	together := addPopulationFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		// A search makes much garbage beside a small heap, which Go would collect hundreds of times.
+		defer allowGarbage(64<<20, 100)()
 		request, err := needModels(cmd, cat, names)
 		if err != nil {
 			return err

@@ -149,6 +149,11 @@ func Exp(dst, a []float64)
 //go:noescape
 func MulExp(dst, a, b []float64, k float64)
 
+// ExpLead sets dst to exp((a-b)*c + d*k). Unlike in other kernels, dst must not overlap d.
+//
+//go:noescape
+func ExpLead(dst, a, b, c, d []float64, k float64)
+
 // Log sets dst to log(a). Subnormal numbers count as 0.
 //
 //go:noescape
@@ -238,6 +243,7 @@ var _ = [...]any{
 	goSqrt,
 	goExp,
 	goMulExp,
+	goExpLead,
 	goLog,
 	goLogistic,
 	goPack,

@@ -91,6 +91,9 @@ func Exp(dst, a []float64) { goExp(dst, a) }
 // MulExp sets dst to a * exp(b*k). Unlike in other kernels, dst must not overlap a.
 func MulExp(dst, a, b []float64, k float64) { goMulExp(dst, a, b, k) }
 
+// ExpLead sets dst to exp((a-b)*c + d*k). Unlike in other kernels, dst must not overlap d.
+func ExpLead(dst, a, b, c, d []float64, k float64) { goExpLead(dst, a, b, c, d, k) }
+
 // Log sets dst to log(a). Subnormal numbers count as 0.
 func Log(dst, a []float64) { goLog(dst, a) }
 

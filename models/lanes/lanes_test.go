@@ -52,6 +52,7 @@ var elementwise = map[string]struct {
 	"Abs":        {func(r []float64, o operands) { Abs(r, o.a) }, func(a, _, _, _ float64) float64 { return math.Abs(a) }},
 	"Sqrt":       {func(r []float64, o operands) { Sqrt(r, o.a) }, func(a, _, _, _ float64) float64 { return math.Sqrt(a) }},
 	"Exp":        {func(r []float64, o operands) { Exp(r, o.a) }, func(a, _, _, _ float64) float64 { return math.Exp(a) }},
+	"ExpLead":    {func(r []float64, o operands) { ExpLead(r, o.a, o.b, o.c, o.d, k) }, func(a, b, c, d float64) float64 { return math.Exp((a-b)*c + d*k) }},
 	"Log":        {func(r []float64, o operands) { Log(r, o.a) }, func(a, _, _, _ float64) float64 { return math.Log(a) }},
 	"Logistic":   {func(r []float64, o operands) { Logistic(r, o.a, k) }, func(a, _, _, _ float64) float64 { return 1 / (1 + math.Exp(-k*a)) }},
 	"NormalCDF":  {func(r []float64, o operands) { NormalCDF(r, o.a) }, func(a, _, _, _ float64) float64 { return (1 + math.Erf(a/math.Sqrt2)) / 2 }},

@@ -83,6 +83,13 @@ func goMulExp(dst, a, b []float64, k float64) {
 	goMul(dst, dst, a)
 }
 
+func goExpLead(dst, a, b, c, d []float64, k float64) {
+	if goSubMul(dst, a, b, c); k != 0 {
+		goAddScaled(dst, dst, d, k)
+	}
+	goExp(dst, dst)
+}
+
 func goExpSub(dst, a, b []float64) {
 	goSub(dst, a, b)
 	goExp(dst, dst)

@@ -17,6 +17,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/exp-runner/exp/models"
@@ -33,13 +34,16 @@ const (
 	MaxParameters = 32
 )
 
-var modelName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+-]{0,63}$`)
+// modelName is slow to compile, and most commands never need it.
+var modelName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN_.+-]{0,63}$`) })
 
 // NameRule tells a user what [IsName] accepts.
 const NameRule = "use up to 64 letters, digits, - and _, and neither all nor none"
 
 // IsName reports whether a model can have this name.
-func IsName(name string) bool { return modelName.MatchString(name) && name != "all" && name != "none" }
+func IsName(name string) bool {
+	return modelName().MatchString(name) && name != "all" && name != "none"
+}
 
 // File is a model file that has been read and checked as far as is possible
 // without trials. It never changes, so goroutines can share it.

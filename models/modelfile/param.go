@@ -7,12 +7,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/exp-runner/exp/models"
 	"github.com/exp-runner/exp/models/modelfile/internal/lang"
 )
 
-var paramName = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,39}$`)
+// paramName is slow to compile, and most commands never need it.
+var paramName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_][\pL\pN_]{0,39}$`) })
 
 // reservedNames are columns of the tables of fits, where each parameter has a column too.
 var reservedNames = strings.Fields(`participant model n loglik logpost aic bic group free_params evaluations at_bound spike
@@ -42,7 +44,7 @@ func newParam(name string, d lang.Parameter) (models.Param, error) {
 	}
 	low, high := !math.IsInf(d.Low, -1), !math.IsInf(d.High, 1)
 	switch {
-	case !paramName.MatchString(name):
+	case !paramName().MatchString(name):
 		return p, errors.New("a name has up to 40 letters, digits and _, and starts with a letter")
 	case slices.Contains(reservedNames, name):
 		return p, errors.New("the table of fits has a column of that name; choose another")

@@ -43,7 +43,7 @@ type workingMemory struct {
 	pull, slowBias []float64
 	// parts holds the probability from each policy, and from a lapse.
 	parts []float64
-	// gaps holds, per rival action, its lead over the action in each store.
+	// gaps holds, per rival action, the exponential of its lead over the action in each store.
 	gaps []float64
 }
 
@@ -112,18 +112,16 @@ func (l *workingMemory) Predict(t *models.Trial, action int, p []float64) {
 	first, previous := stimulusOf(t)*l.keys, *l.previous-1
 	kept := l.kept(l.owed[stimulusOf(t)])
 	for i, b := range rivals[l.keys][action] {
-		gaps := l.Rows(l.gaps, 2*i, 2)
-		lanes.SubMul(l.Row(gaps, 0), l.Row(l.fast, first+b), l.Row(l.fast, first+action), kept)
-		lanes.Sub(l.Row(gaps, 1), l.Row(l.slow, first+b), l.Row(l.slow, first+action))
+		pulled := 0.0
 		if b == previous {
-			lanes.Add(gaps, gaps, l.pull)
+			pulled = 1
+		} else if action == previous {
+			pulled = -1
 		}
+		lanes.ExpLead(l.Row(l.gaps, 2*i), l.Row(l.fast, first+b), l.Row(l.fast, first+action), kept, l.pull, pulled)
+		lanes.ExpLead(l.Row(l.gaps, 2*i+1), l.Row(l.slow, first+b), l.Row(l.slow, first+action), l.Row(l.powers, 0), l.pull, pulled)
 	}
-	gaps, second := l.Rows(l.gaps, 0, 2*(l.keys-1)), l.Rows(l.gaps, 2, 2)
-	if action == previous {
-		lanes.Sub(gaps, gaps, l.pull)
-	}
-	lanes.Exp(gaps, gaps)
+	second := l.Rows(l.gaps, 2, 2)
 	// Share takes two rivals, so any further one is added to the second.
 	for rival := 2; rival < l.keys-1; rival++ {
 		lanes.Add(second, second, l.Rows(l.gaps, 2*rival, 2))

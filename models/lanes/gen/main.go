@@ -54,6 +54,7 @@ var kernels = []kernel{
 	{name: "Sqrt", rows: "a", formula: "sqrt(a)"},
 	{name: "Exp", rows: "a", formula: "exp(a)", manual: true, note: "Results below 1e-307 may be 0, and those above 1e308 infinite."},
 	{name: "MulExp", rows: "ab", numbers: "k", formula: "a * exp(b*k)", manual: true, note: "Unlike in other kernels, dst must not overlap a."},
+	{name: "ExpLead", rows: "abcd", numbers: "k", formula: "exp((a-b)*c + d*k)", manual: true, note: "Unlike in other kernels, dst must not overlap d."},
 	{name: "Log", rows: "a", formula: "log(a)", manual: true, note: "Subnormal numbers count as 0."},
 	{name: "Logistic", rows: "a", numbers: "k", formula: "1 / (1 + exp(a*(0-k)))", manual: true},
 	{name: "Pack", rows: "ab", formula: "pack(a, b)", note: "That is the upper 32 bits of each, rounded, side by side in the bits of one number."},
