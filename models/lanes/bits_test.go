@@ -16,7 +16,7 @@ import (
 // the same bits. Few machines have both, so each is compared with a recorded digest.
 // After adding or changing a kernel, record the digest that the failure shows.
 func TestVectorPathsGiveTheSameBits(t *testing.T) {
-	const recorded = "d1d9af4237650057"
+	const recorded = "0bc84fc0396ed1e2"
 	vectorPaths := Paths()[1:]
 	if len(vectorPaths) == 0 {
 		t.Skip("this processor has no vector path")
