@@ -34,7 +34,7 @@ func (h *Hub) state(ctx context.Context, s *session, request *wire.Sync) (state 
 }
 
 // When hundreds pass a quiz in one second, sending each their whole plan would delay everyone's answers. Beyond
-// stepsPerSecond, a player is only kept up to lead steps ahead, and the rest follows with a later reply.
+// stepsPerSecond, a player is only kept a block or lead steps ahead, and the rest follows with a later reply.
 const (
 	stepsPerSecond, stepBurst = 100_000, 50_000
 	lead                      = 32
@@ -48,7 +48,12 @@ func (h *Hub) ration(lacking []experiment.Step, held int) []experiment.Step {
 	case held >= lead/2:
 		return nil
 	}
-	return lacking[:min(lead-held, len(lacking))]
+	// A block is never cut, since the player loads its stimuli beforehand and then plays it without the network.
+	end := lead - held
+	for end < len(lacking) && lacking[end-1].Trial != nil && lacking[end].Trial != nil {
+		end++
+	}
+	return lacking[:end]
 }
 
 func settings(study *experiment.Study, p *experiment.Participant) *wire.Settings {

@@ -2,7 +2,9 @@ package session
 
 import (
 	"crypto/rand"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/time/rate"
@@ -55,12 +57,14 @@ func (p *player) answer(t *testing.T, seq, choice int) (*wire.State, error) {
 
 func TestInABurstAPlayerIsKeptAheadAndGetsTheRestLater(t *testing.T) {
 	p := enter(t, rate.NewLimiter(0, 0))
-	require.Len(t, p.screens, lead)
+	plan := slices.Clone(p.hub.cache.sessions[p.token].run.Steps())
+	require.Less(t, len(p.screens), len(plan)/2)
 	for seq := range 60 {
+		held := len(p.screens)
+		require.GreaterOrEqual(t, held-seq, lead/2)
+		require.False(t, plan[held-1].Trial != nil && plan[held].Trial != nil, "a block was cut at step %d", held)
 		must.Get(p.answer(t, seq, 0))
-		require.GreaterOrEqual(t, len(p.screens)-seq, lead/2)
 	}
-	require.LessOrEqual(t, len(p.screens), 60+lead)
 	p.hub.handOvers = rate.NewLimiter(rate.Inf, 0)
 	must.Get(p.answer(t, 60, 0))
 	steps := len(p.screens)
@@ -83,4 +87,27 @@ func TestARepeatOfAForgottenStepIsStillChecked(t *testing.T) {
 	require.ErrorContains(t, err, "already has a different response")
 	require.Equal(t, played, must.Get(p.answer(t, 10, 0)).Next)
 	require.Equal(t, played+1, must.Get(p.answer(t, played, 0)).Next)
+}
+
+func TestARunThatWaitsToBeJudgedDoesNotHoldUpThoseWhoReturn(t *testing.T) {
+	p := enter(t, rate.NewLimiter(rate.Inf, 0))
+	last := len(p.screens) - 1
+	for seq := range last {
+		must.Get(p.answer(t, seq, 0))
+	}
+	p.hub.cache, p.hub.returning, p.hub.concluding = newCache(), make(gate), make(gate)
+	finished := make(chan error)
+	go func() {
+		_, err := p.answer(t, last, 0)
+		finished <- err
+	}()
+	// With no room in a gate, the test takes the other side of each pass and leave.
+	<-p.hub.returning
+	select {
+	case p.hub.returning <- struct{}{}:
+	case <-time.After(time.Minute):
+		t.Fatal("the turn was kept")
+	}
+	p.hub.concluding <- <-p.hub.concluding
+	require.NoError(t, <-finished)
 }

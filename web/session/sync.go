@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/exp-runner/exp/experiment"
@@ -39,6 +40,7 @@ func (h *Hub) sync(ctx context.Context, request *wire.Sync, entering bool) (*wir
 		// Only the whole run can tell whether so old a response is a true repeat.
 		s.run = nil
 	}
+	endTurn := func() {}
 	if s.run == nil {
 		turns := h.returning
 		if entering {
@@ -47,13 +49,14 @@ func (h *Hub) sync(ctx context.Context, request *wire.Sync, entering bool) (*wir
 		if err := turns.pass(ctx); err != nil {
 			return nil, err
 		}
-		defer turns.leave()
+		endTurn = sync.OnceFunc(turns.leave)
+		defer endTurn()
 	}
 	s.heard = h.db.Now()
 	var err error
 	if request.Withdraw != wire.DeleteData {
-		if err = h.advance(ctx, s, request); errors.Is(err, sqlite.ErrOvertaken) {
-			err = h.advance(ctx, s, request)
+		if err = h.advance(ctx, s, request, endTurn); errors.Is(err, sqlite.ErrOvertaken) {
+			err = h.advance(ctx, s, request, endTurn)
 		}
 	}
 	if err == nil && (request.Withdraw == wire.DeleteData || request.Withdraw == wire.KeepData && !request.More) {
@@ -89,7 +92,8 @@ func (h *Hub) withdraw(ctx context.Context, s *session, erase bool) error {
 }
 
 // advance checks a request's responses and stores all that follows from it. A heartbeat usually stores nothing.
-func (h *Hub) advance(ctx context.Context, s *session, request *wire.Sync) error {
+// It calls endTurn before it waits at another gate, so that those behind it at the first need not wait too.
+func (h *Hub) advance(ctx context.Context, s *session, request *wire.Sync, endTurn func()) error {
 	responses := request.Responses
 	unseen := func() bool { return len(responses) > 0 && responses[len(responses)-1].Seq >= s.run.Next() }
 	if err := h.load(ctx, s, s.run == nil || !unseen()); err != nil {
@@ -150,6 +154,7 @@ func (h *Hub) advance(ctx context.Context, s *session, request *wire.Sync) error
 	}
 	before := p
 	if ends {
+		endTurn()
 		// The last responses are stored even if the player has hung up.
 		if err := h.conclude(context.WithoutCancel(ctx), s.study, &p, run, experiment.TrialsOf(entries), timedOut, pace.now); err != nil {
 			return err
