@@ -21,7 +21,7 @@ type Trial struct {
 }
 
 // Display is what one trial showed. Its type must be comparable, since equal
-// trials are computed once, and should be small, since live prediction keeps every trial.
+// trials are computed once, and should be small, since live prediction keeps every distinct trial.
 type Display interface {
 	// Offered returns the actions on offer, in rising order; none if no answer is asked for. Callers must not modify it.
 	Offered() []int

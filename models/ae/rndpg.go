@@ -3,6 +3,8 @@ package ae
 import (
 	"math"
 	"math/rand/v2"
+	"sync"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -19,8 +21,6 @@ const draws = 50
 type rndpg struct {
 	*cpg
 	lambda []float64
-	// noise remembers the draws of each block and trial number, since a fit goes through them thousands of times.
-	noise map[[2]int32]*noise
 	// Over the draws, total sums ψ(z|s) and expected sums ψ(z|s)·π(a).
 	total, expected, noisy []float64
 	// plain is ψ(z|s) without noise, and share is 1 over the sum of noisy.
@@ -30,12 +30,18 @@ type rndpg struct {
 // noise holds a trial's standard normal draws. A softmax ignores a common shift, so each has its largest subtracted.
 type noise [draws][Latents]float64
 
-// rememberedTrials bounds the memory for noise, at 3 MB a batch.
-const rememberedTrials = 2000
+// remembered holds the noise of each block and trial number, since a fit goes through them thousands of times.
+var remembered struct {
+	sync.Map
+	count atomic.Int32
+}
+
+// maxRemembered bounds that memory, at about 16 MB.
+const maxRemembered = 10_000
 
 func newRNDPG(mem *models.Memory) models.Learner {
 	l := &rndpg{
-		cpg: makeCPG(mem), lambda: mem.Param("lambda"), noise: map[[2]int32]*noise{},
+		cpg: makeCPG(mem), lambda: mem.Param("lambda"),
 		total: mem.Scratch(Latents), expected: mem.Scratch(Latents), noisy: mem.Scratch(Latents),
 		plain: mem.Scratch(Latents), share: mem.Scratch(1), ones: mem.Scratch(1),
 	}
@@ -43,10 +49,10 @@ func newRNDPG(mem *models.Memory) models.Learner {
 	return l
 }
 
-func (l *rndpg) noiseOf(t *models.Trial) *noise {
+func noiseOf(t *models.Trial) *noise {
 	key := [2]int32{t.Block, t.Number}
-	if n := l.noise[key]; n != nil {
-		return n
+	if n, ok := remembered.Load(key); ok {
+		return n.(*noise)
 	}
 	n, rng := new(noise), rand.New(rand.NewPCG(uint64(t.Block), uint64(t.Number)))
 	for i := range n {
@@ -55,9 +61,9 @@ func (l *rndpg) noiseOf(t *models.Trial) *noise {
 		}
 		floats.AddConst(-floats.Max(n[i][:]), n[i][:])
 	}
-	// Only fitting comes back to a trial. A simulated participant has the narrowest batch, and thousands may play at once.
-	if l.Lanes > lanes.Width && len(l.noise) < rememberedTrials {
-		l.noise[key] = n
+	if remembered.count.Load() < maxRemembered {
+		remembered.count.Add(1)
+		remembered.Store(key, n)
 	}
 	return n
 }
@@ -71,7 +77,7 @@ func (l *rndpg) Predict(t *models.Trial, action int, p []float64) {
 	sd := math.Sqrt(float64(l.coding.dims))
 	clear(l.total)
 	clear(l.expected)
-	noise := l.noiseOf(t)
+	noise := noiseOf(t)
 	for i := range noise {
 		for z, shift := range noise[i] {
 			if shift == 0 {
