@@ -19,7 +19,7 @@ tasks:
     cmd: go test -short -timeout 2h -exec qemu-aarch64 ./models/... ./experiment/... {{.CLI_ARGS}}
 
   test:windows:
-    desc: Run the commands', storage's and server's tests for Windows (needs wine64 and binutils-mingw-w64-x86-64)
+    desc: Run the commands', storage's and server's tests for Windows (needs wine, wine64 and binutils-mingw-w64-x86-64)
     env: { GOOS: windows, WINEPREFIX: "{{.ROOT_DIR}}/dist/wine", WINEDEBUG: -all }
     cmds:
       - mkdir -p dist && wine wineboot --init
