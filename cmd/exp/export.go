@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -49,8 +48,7 @@ the payments table.`,
 	flags.StringVar(&out, "out", "", "write to this `path` instead of standard output")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		request.Study = args[0]
-		named := export.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(out), ".")))
-		if request.Format == "" && slices.Contains(export.Formats, named) {
+		if named := formatOfName(out); request.Format == "" && slices.Contains(export.Formats, named) {
 			request.Format = named
 		}
 		db, err := sqlite.OpenReadOnly(cmd.Context(), *dir, cat.Kinds)

@@ -7,10 +7,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/exp-runner/exp/experiment"
+	"github.com/exp-runner/exp/experiment/export"
 	"github.com/exp-runner/exp/sqlite"
 )
 
@@ -55,16 +57,28 @@ func writeInPlace(path string, write func(io.Writer) error) error {
 // outputFlags are the flags that name where a command writes.
 var outputFlags = []string{"out", "truth", "report", "population", "draws"}
 
-// checkOutputs refuses, before any work is done, a command whose flags would have it write over a data folder's database.
+// checkOutputs refuses, before any work is done, a command whose flags would have it write over a
+// data folder's database, or write a file that its extension would keep other programs from opening.
 func checkOutputs(cmd *cobra.Command) error {
 	for _, name := range outputFlags {
-		if flag := cmd.Flags().Lookup(name); flag != nil {
-			if err := spareDataFolder(cmd, flag.Value.String()); err != nil {
-				return fmt.Errorf("--%s: %w", name, err)
-			}
+		flag := cmd.Flags().Lookup(name)
+		if flag == nil {
+			continue
+		}
+		path := flag.Value.String()
+		if err := spareDataFolder(cmd, path); err != nil {
+			return fmt.Errorf("--%s: %w", name, err)
+		}
+		if format := formatOfName(path); (format == export.XLSX || format == export.Parquet) && cmd.Name() != "export" {
+			return experiment.Errorf(experiment.Invalid, "--%s: only exp export writes %s; choose another extension, such as .csv for a table", name, format)
 		}
 	}
 	return nil
+}
+
+// formatOfName returns the format that a path's extension names, which may be none that is known.
+func formatOfName(path string) export.Format {
+	return export.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
 }
 
 func spareDataFolder(cmd *cobra.Command, path string) error {

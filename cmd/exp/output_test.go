@@ -46,6 +46,21 @@ func TestAResultNeverReplacesItsInput(t *testing.T) {
 	}
 }
 
+func TestTextIsNeverWrittenUnderAnotherFormatsName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, simulateTo(t, "trials.csv"))
+	for _, line := range []string{
+		"simulate ae-exp1 --model rlpg --draw prior --out t.xlsx",
+		"simulate ae-exp1 --model rlpg --draw prior --truth t.XLSX",
+		"fit trials.csv --model rlpg --out fits.parquet",
+	} {
+		words := strings.Fields(line)
+		_, _, err := run(t, words...)
+		require.ErrorContains(t, err, "only exp export writes", line)
+		assert.NoFileExists(t, words[len(words)-1])
+	}
+}
+
 func TestOutNamesAFolderALinkOrAPipe(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("needs symbolic links and /dev/fd")
